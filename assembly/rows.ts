@@ -1,15 +1,17 @@
 import { KIND_BITS, WORD_PAIR } from "./tokens";
 
-/** Copies the listed rows' f64 numbers and labels. Columns that the source lacks are missing. */
+/** Copies the listed rows' f64 numbers, labels and weights. Columns that the source lacks are missing. */
 export function gatherDense(
   dense: usize,
   width: i32,
   labels: usize,
+  weights: usize,
   rows: usize,
   rowCount: i32,
   outDense: usize,
   outWidth: i32,
   outLabels: usize,
+  outWeights: usize,
 ): void {
   const sharedBytes = min(width, outWidth) << 3;
   for (let index = 0; index < rowCount; index++) {
@@ -19,6 +21,7 @@ export function gatherDense(
     for (let at = 0; at < sharedBytes; at += 16) v128.store(to + at, v128.load(from + at));
     for (let at = sharedBytes; at < outWidth << 3; at += 8) store<f64>(to + at, NaN);
     store<i32>(outLabels + (index << 2), load<i32>(labels + (row << 2)));
+    store<f32>(outWeights + (index << 2), load<f32>(weights + (row << 2)));
   }
 }
 

@@ -4,6 +4,13 @@ export type { LearnerDefinition } from "./learners/learner.js";
 export { Classifier } from "./model/classifier.js";
 export type { Decision } from "./model/decision/decision.js";
 export type { DriftEvent } from "./model/drift/monitor.js";
-export type { ClassifierOptions, ExplainOptions, LoadOptions, SaveOptions } from "./model/options.js";
+export type {
+  ClassifierOptions,
+  ExplainOptions,
+  LearnManyOptions,
+  LearnOptions,
+  LoadOptions,
+  SaveOptions,
+} from "./model/options.js";
 export type { Explanation, Prediction } from "./model/predictor.js";
 export type { Status } from "./model/status.js";

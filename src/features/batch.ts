@@ -6,6 +6,9 @@ import { KEYS } from "./keys.js";
 
 const listedRows = scratch.block(Int32Array);
 
+/** Wider than what a caller may give, since a sampled row also stands for those that were passed over. */
+const STORED_WEIGHT = [1e-9, 1e18] as const;
+
 /** The dense columns and the classes that a model knows. Both only grow. */
 export interface Shape {
   readonly width: number;
@@ -26,6 +29,8 @@ export class Batch {
   readonly keys: Ints;
   readonly values: Floats;
   readonly labels: Ints;
+  /** How many rows each labelled row counts as. */
+  readonly weights: Floats;
 
   constructor(arena: Arena) {
     this.dense = arena.block(Float64Array);
@@ -33,6 +38,7 @@ export class Batch {
     this.keys = arena.block(Int32Array);
     this.values = arena.block(Float32Array);
     this.labels = arena.block(Int32Array);
+    this.weights = arena.block(Float32Array);
   }
 
   get entryCount(): number {
@@ -50,6 +56,7 @@ export class Batch {
   reserve(rows: number, entries: number): void {
     this.dense.reserve(rows * this.width);
     this.labels.reserve(rows);
+    this.weights.reserve(rows);
     this.keys.reserve(entries);
     this.values.reserve(entries);
     this.offsets.reserve(rows + 1).view[0] = 0;
@@ -81,6 +88,7 @@ export class Batch {
     this.keys.copy(start, source.keys, first, entries);
     this.values.copy(start, source.values, first, entries);
     this.labels.copy(this.count, source.labels, from, to - from);
+    this.weights.copy(this.count, source.weights, from, to - from);
     const offsets = this.offsets.view;
     const sourceOffsets = source.offsets.view;
     for (let row = from; row < to; row++) offsets[++this.count] = sourceOffsets[row + 1] - first + start;
@@ -101,8 +109,8 @@ export class Batch {
     const { pointer } = listedRows.assign(rows);
     // biome-ignore format: kernel arguments
     kernels().gatherDense(
-      source.dense.pointer, source.width, source.labels.pointer, pointer, rows.length,
-      this.dense.at(count * width), width, this.labels.at(count),
+      source.dense.pointer, source.width, source.labels.pointer, source.weights.pointer, pointer, rows.length,
+      this.dense.at(count * width), width, this.labels.at(count), this.weights.at(count),
     );
     // biome-ignore format: kernel arguments
     kernels().gatherSparse(
@@ -121,6 +129,7 @@ export class Batch {
     for (let row = 0; row <= this.count; row++) offsets[row] = offsets[row + rows] - entries;
     this.dense.copy(0, this.dense, rows * width, this.count * width);
     this.labels.copy(0, this.labels, rows, this.count);
+    this.weights.copy(0, this.weights, rows, this.count);
     this.keys.copy(0, this.keys, entries, entryCount - entries);
     this.values.copy(0, this.values, entries, entryCount - entries);
   }
@@ -156,7 +165,22 @@ export class Batch {
     return sizes;
   }
 
-  /** Unlabelled rows have arbitrary labels, which are left out. */
+  /** The summed weight of each class's rows. */
+  classWeights(): number[] {
+    const totals = new Array<number>(this.classCount).fill(0);
+    const [labels, weights] = [this.labels.view, this.weights.view];
+    for (let row = 0; row < this.count; row++) totals[labels[row]] += weights[row];
+    return totals;
+  }
+
+  /** Whether any row counts as other than one. */
+  get isWeighted(): boolean {
+    const weights = this.weights.view;
+    for (let row = 0; row < this.count; row++) if (weights[row] !== 1) return true;
+    return false;
+  }
+
+  /** Unlabelled rows have arbitrary labels and weights, which are left out. */
   save(labelled = true): State {
     const { count, width, classCount, entryCount } = this;
     return {
@@ -168,6 +192,7 @@ export class Batch {
       keys: this.keys.read(entryCount),
       values: this.values.read(entryCount),
       labels: labelled ? this.labels.read(count) : undefined,
+      weights: labelled && this.isWeighted ? this.weights.read(count) : undefined,
     };
   }
 
@@ -185,6 +210,8 @@ export class Batch {
     this.keys.assign(saved.at("keys").array(Int32Array, entries, KEYS));
     this.values.assign(saved.at("values").array(Float32Array, entries, FINITE));
     if (labelled) this.labels.assign(saved.at("labels").array(Int32Array, count, [0, this.classCount - 1]));
+    if (saved.at("weights").isAbsent) this.weights.fill(count, 1);
+    else this.weights.assign(saved.at("weights").array(Float32Array, count, STORED_WEIGHT));
     this.reserve(count, entries);
     this.offsets.view.set(ends, 1);
     this.count = count;

@@ -4,9 +4,10 @@ import type { Classes } from "./classes.js";
 import { LIMITS } from "./limits.js";
 import { describe, Refusal } from "./refusal.js";
 import { RowError, type SparseVector } from "./row.js";
-import { ColumnSet, type RowSource } from "./row-source.js";
+import { ColumnSet, type Labelling, type RowSource } from "./row-source.js";
 import type { Field, Schema, SeenKind } from "./schema.js";
 import { isList, isSparseVector, SparseWriter } from "./sparse-writer.js";
+import { checkWeight } from "./weight.js";
 
 /** A value that does not go straight into a dense column. */
 interface Deferred {
@@ -52,7 +53,7 @@ export class Encoder {
   }
 
   /** Only with labels does it add fields and classes; the caller rolls them back if it throws. */
-  encode(source: RowSource, from: number, to: number, labels?: ArrayLike<unknown>): Batch {
+  encode(source: RowSource, from: number, to: number, labelling?: Labelling): Batch {
     staged.reset({ width: this.schema.width, classCount: this.classes.count }).reserve(to - from, 0);
     // Setting a length is slow, even to what it is.
     if (this.blankRows.length > 0) this.blankRows.length = 0;
@@ -61,9 +62,9 @@ export class Encoder {
     let index = from;
     try {
       const copied = source instanceof ColumnSet && this.copyColumns(source, from, to);
-      for (; index < to && !(copied && labels === undefined); index++) {
-        if (!copied) this.encodeRow(source.row(index), labels !== undefined);
-        if (labels !== undefined) this.encodeLabel(index - from, labels[index]);
+      for (; index < to && !(copied && labelling === undefined); index++) {
+        if (!copied) this.encodeRow(source.row(index), labelling !== undefined);
+        if (labelling !== undefined) this.encodeLabel(index - from, labelling, index);
       }
     } catch (error) {
       throw error instanceof Refusal ? new RowError(error.message, index, error.field) : error;
@@ -71,8 +72,9 @@ export class Encoder {
     return staged;
   }
 
-  private encodeLabel(row: number, label: unknown): void {
-    staged.labels.view[row] = this.classes.admit(label);
+  private encodeLabel(row: number, { labels, weights }: Labelling, index: number): void {
+    staged.labels.view[row] = this.classes.admit(labels[index]);
+    staged.weights.view[row] = weights === undefined ? 1 : checkWeight(weights[index]);
     staged.classCount = this.classes.count;
     const { width, classCount } = staged;
     const last = this.growth[this.growth.length - 1];

@@ -5,6 +5,8 @@ export const LIMITS = {
   fieldsInRow: 100_000,
   sparseEntries: 1_000_000,
   classes: 1_000,
+  leastWeight: 1e-6,
+  mostWeight: 1e6,
 } as const;
 
 /** Number fields past this many are kept sparse, so that a row's cost follows its non-zeros. */

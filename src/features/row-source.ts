@@ -4,6 +4,12 @@ import { isList } from "./sparse-writer.js";
 /** The two forms in which a call gives its rows. */
 export type RowSource = RowList | ColumnSet;
 
+/** What a call says of its rows, with an item for each. Without weights, every row counts as one. */
+export interface Labelling {
+  readonly labels: ArrayLike<unknown>;
+  readonly weights?: ArrayLike<unknown>;
+}
+
 export class RowList {
   readonly rows: ArrayLike<unknown>;
 

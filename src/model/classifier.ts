@@ -1,3 +1,4 @@
+import type { Batch } from "../features/batch.js";
 import { Classes } from "../features/classes.js";
 import { Encoder } from "../features/encoder.js";
 import { describe } from "../features/refusal.js";
@@ -10,13 +11,18 @@ import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";
 import { Chunker } from "./chunker.js";
+import { migrate } from "./migrations.js";
 import { Notifier } from "./notifier.js";
 import {
   type ClassifierOptions,
   type ExplainOptions,
+  type LearnManyOptions,
+  type LearnOptions,
   type LoadOptions,
   type ResolvedOptions,
   resolveExplainOptions,
+  resolveLearnManyOptions,
+  resolveLearnOptions,
   resolveLoadOptions,
   resolveOptions,
   resolveSaveOptions,
@@ -79,7 +85,7 @@ export class Classifier {
     if (describe(source) !== "a value of type Uint8Array") {
       throw new TypeError(`a saved model must be a Uint8Array or an ArrayBuffer, not ${describe(bytes)}`);
     }
-    const saved = unpack(source as Uint8Array);
+    const saved = migrate(unpack(source as Uint8Array));
     let model: Classifier;
     try {
       model = new Classifier(withDefinition(saved.at("options").value, learners) as ClassifierOptions);
@@ -101,18 +107,19 @@ export class Classifier {
     return this.#savedMetadata;
   }
 
-  learn<Fields>(row: RowOf<Fields>, label: Label): void {
-    this.#learnFrom(new RowList([row as Row]), [label]);
+  learn<Fields>(row: RowOf<Fields>, label: Label, options?: LearnOptions): void {
+    const { weight } = resolveLearnOptions(options);
+    this.#learnFrom(new RowList([row as Row]), [label], weight === undefined ? undefined : [weight]);
   }
 
   /** If any row is refused, none is learned. */
-  learnMany<Fields>(rows: readonly RowOf<Fields>[], labels: ArrayLike<Label>): void {
-    this.#learnFrom(new RowList(rows as readonly Row[]), labels);
+  learnMany<Fields>(rows: readonly RowOf<Fields>[], labels: ArrayLike<Label>, options?: LearnManyOptions): void {
+    this.#learnFrom(new RowList(rows as readonly Row[]), labels, resolveLearnManyOptions(options).weights);
   }
 
   /** `learnMany` with no object for each row. */
-  learnColumns(columns: Columns, labels: ArrayLike<Label>): void {
-    this.#learnFrom(new ColumnSet(columns), labels);
+  learnColumns(columns: Columns, labels: ArrayLike<Label>, options?: LearnManyOptions): void {
+    this.#learnFrom(new ColumnSet(columns), labels, resolveLearnManyOptions(options).weights);
   }
 
   /** Learns from a part-filled chunk now. */
@@ -224,12 +231,15 @@ export class Classifier {
     );
   }
 
-  #learnFrom(source: RowSource, labels: ArrayLike<Label>): void {
+  #learnFrom(source: RowSource, labels: ArrayLike<Label>, weights: ArrayLike<unknown> | undefined): void {
     this.#checkCanLearn();
     if (!isList(labels)) throw new TypeError(`labels must be an array, not ${describe(labels)}`);
     if (labels.length !== source.count)
       throw new TypeError(`there are ${source.count} rows but ${labels.length} labels`);
-    this.#change(this.#slicer.prepare(source, labels, (batch) => this.#chunker.learn(batch, this.#encoder.growth)));
+    if (weights !== undefined && weights.length !== source.count)
+      throw new TypeError(`there are ${source.count} rows but ${weights.length} weights`);
+    const learn = (batch: Batch): void => this.#chunker.learn(batch, this.#encoder.growth);
+    this.#change(this.#slicer.prepare(source, { labels, weights }, learn));
   }
 
   /** A change that stops halfway, for want of memory, would leave a model that is silently wrong. */

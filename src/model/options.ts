@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { isLabel } from "../features/classes.js";
 import { describe } from "../features/refusal.js";
 import type { FieldKind, Label } from "../features/row.js";
+import { isList } from "../features/sparse-writer.js";
 import type { AutoOptions } from "../learners/auto/options.js";
 import type { BaselineOptions } from "../learners/baselines/registry.js";
 import type { BoostOptions } from "../learners/boost/options.js";
@@ -71,6 +72,16 @@ export interface SaveOptions {
   predictOnly?: boolean;
   /** JSON of the caller's own, which comes back as `model.metadata`. */
   metadata?: Record<string, unknown>;
+}
+
+export interface LearnOptions {
+  /** How many such rows this one counts as. Default 1. */
+  weight?: number;
+}
+
+export interface LearnManyOptions {
+  /** For each row, how many such rows it counts as. */
+  weights?: ArrayLike<number>;
 }
 
 export interface ExplainOptions {
@@ -144,6 +155,10 @@ export function resolveLoadOptions(given: unknown): LoadOptions {
   return parse(loadOptions, asRecord(given), "load");
 }
 
+const NO_OPTIONS = {};
+const learnOptions = { weight: v.optional(v.unknown()) };
+const learnManyOptions = { weights: v.optional(v.custom<ArrayLike<unknown>>(isList, "must be an array of numbers")) };
+
 const saveOptions = {
   predictOnly: v.optional(flag()),
   metadata: v.optional(v.custom<Record<string, unknown>>(isRecord, "must be an object")),
@@ -152,6 +167,15 @@ const saveOptions = {
 export function resolveSaveOptions(given: unknown): SaveOptions {
   const { predictOnly, metadata } = parse(saveOptions, asRecord(given), "save");
   return { predictOnly, metadata: metadata && JSON.parse(JSON.stringify(metadata)) };
+}
+
+/** The encoder checks the weight itself. */
+export function resolveLearnOptions(given: unknown): { weight?: unknown } {
+  return given === undefined ? NO_OPTIONS : parse(learnOptions, asRecord(given), "learn");
+}
+
+export function resolveLearnManyOptions(given: unknown): { weights?: ArrayLike<unknown> } {
+  return given === undefined ? NO_OPTIONS : parse(learnManyOptions, asRecord(given), "learning many rows");
 }
 
 export function resolveExplainOptions(given: unknown): Required<ExplainOptions> {

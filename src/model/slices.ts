@@ -1,8 +1,7 @@
 import type { Batch } from "../features/batch.js";
 import type { Classes } from "../features/classes.js";
 import type { Encoder } from "../features/encoder.js";
-import type { Label } from "../features/row.js";
-import type { RowSource } from "../features/row-source.js";
+import type { Labelling, RowSource } from "../features/row-source.js";
 import type { Schema } from "../features/schema.js";
 
 /** Long calls are encoded this many rows at a time, so that working space stays small and in cache. */
@@ -17,10 +16,10 @@ export class Slicer {
   ) {}
 
   /** Throws, with nothing changed, if any row is refused. Otherwise it returns the step that applies them. */
-  prepare(source: RowSource, labels: ArrayLike<Label> | undefined, apply: (batch: Batch) => void): () => void {
+  prepare(source: RowSource, labelling: Labelling | undefined, apply: (batch: Batch) => void): () => void {
     const { count } = source;
     const encode = (from: number): Batch =>
-      this.encoder.encode(source, from, Math.min(count, from + SLICE_ROWS), labels);
+      this.encoder.encode(source, from, Math.min(count, from + SLICE_ROWS), labelling);
     const mark = this.schema.mark();
     const classCount = this.classes.count;
     const rollBack = (): void => {

@@ -3,7 +3,8 @@ import { damaged, Saved } from "./saved.js";
 
 // docs/saved-models.md describes the layout.
 const MAGIC = [0x89, 0x53, 0x4b, 0x45, 0x57, 0x0d, 0x0a, 0x1a];
-const VERSION = 1;
+/** Raising it takes a step in model/migrations.ts. */
+const VERSION = 2;
 const VERSION_AT = 8;
 const LENGTH_AT = 12;
 const CHECKSUM_AT = 16;
@@ -43,7 +44,13 @@ export function pack(state: State): Uint8Array {
   return bytes;
 }
 
-export function unpack(bytes: Uint8Array): Saved {
+export interface Unpacked {
+  /** Of the format that it was written in. */
+  readonly version: number;
+  readonly saved: Saved;
+}
+
+export function unpack(bytes: Uint8Array): Unpacked {
   if (bytes.length > MAX_MODEL_BYTES) throw tooLarge(bytes.length);
   if (bytes.length === 0) throw new Error("not a Skewstream model: it is empty");
   if (MAGIC.some((byte, index) => index < bytes.length && bytes[index] !== byte)) {
@@ -71,7 +78,7 @@ export function unpack(bytes: Uint8Array): Saved {
   } catch {
     throw damaged("its description is not JSON");
   }
-  return new Saved(state, "model", { bytes: bytes.subarray(jsonEnd), taken: 0 });
+  return { version, saved: new Saved(state, "model", { bytes: bytes.subarray(jsonEnd), taken: 0 }) };
 }
 
 function tooLarge(length: number): RangeError {

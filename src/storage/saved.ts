@@ -38,6 +38,12 @@ export class Saved {
     return new Saved(Object.hasOwn(record, key) ? record[key] : undefined, `${this.path}.${key}`, this.arrays);
   }
 
+  /** For a migration: adds or replaces keys of an object. */
+  assign(values: Readonly<Record<string, unknown>>): void {
+    this.check(typeof this.value === "object" && this.value !== null, "is not an object");
+    Object.assign(this.value as object, values);
+  }
+
   check(holds: boolean, fault: string): void {
     if (!holds) throw damaged(`${this.path} ${fault}`);
   }

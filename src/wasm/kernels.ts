@@ -22,8 +22,8 @@ export type Kernels = {
   sameWords(first: Pointer, second: Pointer, count: number): number;
   copyWords(target: Pointer, source: Pointer, count: number): void;
   fillFloats(target: Pointer, count: number, value: number): void;
-  gatherDense(dense: Pointer, width: number, labels: Pointer, rows: Pointer, rowCount: number,
-    outDense: Pointer, outWidth: number, outLabels: Pointer): void;
+  gatherDense(dense: Pointer, width: number, labels: Pointer, weights: Pointer, rows: Pointer, rowCount: number,
+    outDense: Pointer, outWidth: number, outLabels: Pointer, outWeights: Pointer): void;
   gatherSparse(offsets: Pointer, keys: Pointer, values: Pointer, rows: Pointer, rowCount: number, withPairs: boolean,
     outOffsets: Pointer, outKeys: Pointer, outValues: Pointer): void;
 

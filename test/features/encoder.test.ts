@@ -9,7 +9,7 @@ import { Schema } from "../../src/features/schema.js";
 function encode(rows, fields = {}) {
   const schema = new Schema(new Map(Object.entries(fields)));
   const encoder = new Encoder(schema, new Classes(), false);
-  const batch = encoder.encode(new RowList(rows), 0, rows.length, new Array(rows.length).fill("a"));
+  const batch = encoder.encode(new RowList(rows), 0, rows.length, { labels: new Array(rows.length).fill("a") });
   const offsets = batch.offsets.read(rows.length + 1);
   const encoded = rows.map((_, row) => ({
     dense: [...batch.dense.view.subarray(row * batch.width, (row + 1) * batch.width)],

@@ -26,6 +26,7 @@ export function chunkOf(...groups) {
   chunk.reserve(examples.length, 0);
   chunk.dense.assign(examples.flatMap(([, ...values]) => values));
   chunk.labels.assign(labels);
+  chunk.weights.fill(labels.length, 1);
   chunk.offsets.fill(examples.length + 1, 0);
   chunk.count = examples.length;
   return chunk;

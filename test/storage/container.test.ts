@@ -67,7 +67,7 @@ test.each([
 });
 
 test("a newer format is named as such, whatever follows its header", () => {
-  expect(loading(withVersion(2).subarray(0, 30))).toThrow(/format version 2, from a newer Skewstream/);
+  expect(loading(withVersion(3).subarray(0, 30))).toThrow(/format version 3, from a newer Skewstream/);
 });
 
 test.each([

@@ -18,15 +18,15 @@ export function crc32(bytes) {
 export function split(bytes) {
   const file = Buffer.from(bytes);
   const end = HEADER_BYTES + file.readUInt32LE(20);
-  return { json: file.toString("utf8", HEADER_BYTES, end), arrays: file.subarray(end) };
+  return { version: file.readUInt32LE(8), json: file.toString("utf8", HEADER_BYTES, end), arrays: file.subarray(end) };
 }
 
 /** A file with a true header and checksum, whatever it holds. */
-export function join({ json, arrays }) {
+export function join({ version = 2, json, arrays }) {
   const text = Buffer.from(json);
   const file = Buffer.concat([Buffer.alloc(HEADER_BYTES), text, arrays]);
   file.write("\x89SKEW\r\n\x1a", "latin1");
-  file.writeUInt32LE(1, 8);
+  file.writeUInt32LE(version, 8);
   file.writeUInt32LE(file.length, 12);
   file.writeUInt32LE(text.length, 20);
   file.writeUInt32LE(crc32(file.subarray(20)), 16);

@@ -10,21 +10,26 @@ test("gatherDense matches its twin, into narrower and wider rows", () => {
   forAll(sizes, ({ sourceCount, rowCount, width, outWidth }, { inputs, stage, wasm }) => {
     const source = inputs.dense(sourceCount, width);
     const labels = inputs.ints(sourceCount, 9);
+    const weights = inputs.floats(sourceCount);
     const rows = inputs.ints(rowCount, sourceCount);
     const dense = stage.output(Float64Array, rowCount * outWidth);
     const outLabels = stage.output(Int32Array, rowCount);
+    const outWeights = stage.output(Float32Array, rowCount);
     wasm.gatherDense(
       stage.put(source.dense),
       width,
       stage.put(labels),
+      stage.put(weights),
       stage.put(rows),
       rowCount,
       dense.pointer,
       outWidth,
       outLabels.pointer,
+      outWeights.pointer,
     );
     expect([...dense.read(rowCount * outWidth)]).toEqual(twin.gatherDense(source, rows, outWidth));
     expect(outLabels.read(rowCount)).toEqual(rows.map((row) => labels[row]));
+    expect(outWeights.read(rowCount)).toEqual(Float32Array.from(rows, (row) => weights[row]));
   });
 });
 

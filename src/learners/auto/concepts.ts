@@ -66,7 +66,7 @@ export class Concepts {
     if (outgoing !== undefined && this.age > SHORTEST_CONCEPT && this.capacity > 0) {
       const { name, learner } = outgoing;
       // The round trip copies exactly what prediction needs.
-      this.add(name, unpack(pack(learner.saveEarlier?.() ?? learner.save(true))), chunk);
+      this.add(name, unpack(pack(learner.saveEarlier?.() ?? learner.save(true))).saved, chunk);
     }
     this.frozen.push(...fitting);
     if (this.frozen.length > this.capacity) this.frozen.shift()?.arena.free();
