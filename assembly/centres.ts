@@ -4,7 +4,10 @@ import { spreadMax } from "./lanes";
 // It has featureCount rows of sums, a row of scales and a row of biases. A point's closeness to a centre is
 // (point . sums) * scale + bias: the cosine, or -(squared distance) / 2 up to a constant.
 
-/** Sets each centre from the listed points assigned to it. An empty centre attracts nothing. */
+/**
+ * Sets each centre from the listed points assigned to it. An empty centre attracts nothing. `weights` is 0, or has an
+ * f32 for each point to count as.
+ */
 export function meanCentres(
   pointOffsets: usize,
   entries: usize,
@@ -15,6 +18,7 @@ export function meanCentres(
   k: i32,
   cosine: bool,
   centres: usize,
+  weights: usize,
 ): void {
   const rowBytes = k << 2;
   const scales = centres + featureCount * rowBytes;
@@ -23,11 +27,12 @@ export function meanCentres(
   for (let index = 0; index < rowCount; index++) {
     const row = load<i32>(rows + (index << 2));
     const centre = load<i32>(assignment + (index << 2)) << 2;
-    store<f32>(scales + centre, load<f32>(scales + centre) + 1);
+    const weight: f32 = weights ? load<f32>(weights + (row << 2)) : 1;
+    store<f32>(scales + centre, load<f32>(scales + centre) + weight);
     const end = entries + (load<i32>(pointOffsets + (row << 2), 4) << 3);
     for (let at = entries + (load<i32>(pointOffsets + (row << 2)) << 3); at < end; at += 8) {
       const sum = centres + load<i32>(at) * rowBytes + centre;
-      store<f32>(sum, load<f32>(sum) + load<f32>(at, 4));
+      store<f32>(sum, load<f32>(sum) + weight * load<f32>(at, 4));
     }
   }
   for (let group = 0; group < rowBytes; group += 16) {
@@ -38,7 +43,7 @@ export function meanCentres(
     for (let centre = group; centre < min(group + 16, rowBytes); centre += 4) {
       const square = f32x4.extract_lane(squares, 0);
       const size = load<f32>(scales + centre);
-      const scale: f32 = 1 / (cosine ? sqrt<f32>(square + 1e-12) : max<f32>(size, 1));
+      const scale: f32 = 1 / (cosine ? sqrt<f32>(square + 1e-12) : size > 0 ? size : 1);
       store<f32>(scales + centre, scale);
       store<f32>(biases + centre, size == 0 ? -1e30 : cosine ? 0 : -0.5 * square * scale * scale);
       squares = v128.shuffle<f32>(squares, squares, 1, 2, 3, 0);

@@ -40,8 +40,9 @@ function occupancy(p: usize, q: usize, one: v128): v128 {
 }
 
 /**
- * For each pair of histograms of whole counts: the Hellinger distance, sqrt(2 - 2 sum sqrt(p q)), and the square
+ * For each pair of histograms: the Hellinger distance, sqrt(2 - 2 sum sqrt(p q)), and the square
  * that sampling alone would give it, (occupied bins - 1) / 4 * (1/n1 + 1/n2). Both are 0 if either is empty.
+ * A bin that holds less than one row's weight in both may count as only partly occupied.
  */
 export function hellinger(first: usize, second: usize, count: i32, distances: usize, noise: usize): void {
   const zero = f32x4.splat(0),

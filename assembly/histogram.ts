@@ -5,7 +5,7 @@ const FEW_CELLS = 8;
 
 /**
  * Counts binned rows into f32 histograms laid out [class][column][bin]. With `labels` 0, all rows are one class.
- * `workspace` takes a byte a row.
+ * `workspace` takes a byte a row. `weights` is 0, or has an f32 for each row to count as.
  */
 export function countBins(
   bins: usize,
@@ -17,6 +17,7 @@ export function countBins(
   classCount: i32,
   workspace: usize,
   histograms: usize,
+  weights: usize,
 ): void {
   const classBytes = columnCount * HISTOGRAM_BYTES;
   memory.fill(histograms, 0, classCount * classBytes);
@@ -29,7 +30,13 @@ export function countBins(
     const ownBins = bins + column * binStride;
     const out = histograms + column * HISTOGRAM_BYTES;
     const binCount = load<i32>(edgeCounts + (column << 2)) + 1;
-    if (binCount * classCount <= FEW_CELLS) {
+    if (weights) {
+      for (let row = 0; row < rowCount; row++) {
+        const label = labels ? load<i32>(labels + (row << 2)) : 0;
+        const cell = out + label * classBytes + ((<i32>load<u8>(ownBins + row)) << 2);
+        store<f32>(cell, load<f32>(cell) + load<f32>(weights + (row << 2)));
+      }
+    } else if (binCount * classCount <= FEW_CELLS) {
       for (let label = 0; label < classCount; label++) {
         for (let bin = 0; bin < binCount; bin++) {
           store<i32>(
@@ -46,6 +53,7 @@ export function countBins(
       }
     }
   }
+  if (weights) return;
   for (let at = histograms, end = histograms + classCount * classBytes; at < end; at += 16) {
     v128.store(at, f32x4.convert_i32x4_s(v128.load(at)));
   }

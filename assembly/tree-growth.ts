@@ -12,20 +12,26 @@ const NODE_BYTES = 16;
 /** An entry is a row and its label in one integer, which saves a load in the histogram loop. */
 const LABEL_BITS = 10;
 const LABEL_MASK = (1 << LABEL_BITS) - 1;
+/** In smoothing, a node's rows count for at least this much each, so that a pure leaf of a light class keeps its say. */
+const LEAST_ROW_WEIGHT: f32 = 0.2;
 
 export function treeWorkspaceBytes(rowCount: i32, columnCount: i32, classCount: i32): i32 {
-  return (
-    MAX_NODES * (NODE_BYTES + 4 * classCount) + classCount * (4 * HISTOGRAM_BYTES + 8) + 8 * rowCount + 4 * columnCount
-  );
+  const classBytes = (classCount + 1) * (4 * HISTOGRAM_BYTES + 8);
+  return MAX_NODES * (NODE_BYTES + 4 * classCount) + classBytes + 8 * rowCount + 4 * columnCount;
 }
 
 // What the steps of one growTree call share.
 let binsStart: usize = 0,
   binsStride = 0;
-let classRows: usize = 0,
+let classWeights: usize = 0,
   presentClasses: usize = 0,
   presentCount = 0;
 let histograms: usize = 0;
+/** With weights, a class's histograms hold its weight, and those of one more class, listed last, hold the rows. */
+let rowWeights: usize = 0,
+  rowHistograms = 0,
+  listedCount = 0;
+let nodeWeight: f32 = 0;
 let randomState: u32 = 0;
 let bestImpurity: f32 = 0,
   bestColumn = 0,
@@ -35,7 +41,8 @@ let bestImpurity: f32 = 0,
  * Grows a probability tree, level by level, on the listed rows and columns, and returns its number of splits. A
  * split minimises the sum over sides and classes of sqrt(n_c (n - n_c)); with two classes that is the split of the
  * greatest Hellinger distance. Each node tries about `tries` random columns. Its shares are smoothed by `smoothing`
- * rows of its parent's.
+ * rows of its parent's. `weights` is 0, or has a positive i32 for each row, with a sum below 2^24. Splits and shares
+ * then follow the weights, `smoothing` is in rows of the mean weight, and `minLeaf` still counts rows.
  */
 export function growTree(
   bins: usize,
@@ -54,18 +61,21 @@ export function growTree(
   workspace: usize,
   splits: usize,
   leaves: usize,
+  weights: usize,
 ): i32 {
   const queue = workspace;
   const shareBytes = classCount << 2;
   const shares = queue + MAX_NODES * NODE_BYTES;
   histograms = shares + MAX_NODES * shareBytes;
-  classRows = histograms + 4 * classCount * HISTOGRAM_BYTES;
-  presentClasses = classRows + shareBytes;
-  const entries = presentClasses + shareBytes;
+  rowHistograms = 4 * classCount * HISTOGRAM_BYTES;
+  classWeights = histograms + rowHistograms + 4 * HISTOGRAM_BYTES;
+  presentClasses = classWeights + shareBytes;
+  const entries = presentClasses + shareBytes + 4;
   const spare = entries + (rowCount << 2);
   const columns = spare + (rowCount << 2);
   binsStart = bins;
   binsStride = binStride;
+  rowWeights = weights;
   randomState = seed | 1;
 
   memory.copy(columns, subspace, columnCount << 2);
@@ -77,6 +87,7 @@ export function growTree(
   let nodeCount = 1,
     splitCount = 0,
     leafCount = 0;
+  let perWeight: f32 = 0;
   for (let node = 0; node < nodeCount; node++) {
     const record = queue + node * NODE_BYTES;
     const from = load<i32>(record),
@@ -91,10 +102,12 @@ export function growTree(
     // Nodes 2s + 1 and 2s + 2 are the sides of split s, which left its shares in both.
     const ownShares = shares + node * shareBytes;
     const borrowed: f32 = node == 0 ? 0 : smoothing;
-    const perRow: f32 = 1 / (<f32>size + borrowed);
+    if (node == 0) perWeight = <f32>size / nodeWeight;
+    const toRows = max<f32>(perWeight, (LEAST_ROW_WEIGHT * <f32>size) / nodeWeight);
+    const perRow: f32 = 1 / (nodeWeight * toRows + borrowed);
     for (let at = 0; at < shareBytes; at += 4) {
       const inherited: f32 = node == 0 ? 0 : borrowed * load<f32>(ownShares + at);
-      store<f32>(ownShares + at, (<f32>load<i32>(classRows + at) + inherited) * perRow);
+      store<f32>(ownShares + at, min<f32>(1, (<f32>load<i32>(classWeights + at) * toRows + inherited) * perRow));
     }
 
     const mayGrow = presentCount > 1 && depth < maxDepth && size >= 2 * minLeaf && splitCount < MAX_LEAVES - 1;
@@ -133,26 +146,49 @@ function copyShares(target: usize, source: usize, bytes: i32): void {
 }
 
 function countClasses(first: usize, end: usize, classCount: i32): void {
-  if (classCount == 2) {
+  if (classCount == 2 && !rowWeights) {
     let ones = 0;
     for (let at = first; at < end; at += 4) ones += load<i32>(at) & 1;
-    store<i32>(classRows, <i32>((end - first) >> 2) - ones);
-    store<i32>(classRows, ones, 4);
+    store<i32>(classWeights, <i32>((end - first) >> 2) - ones);
+    store<i32>(classWeights, ones, 4);
   } else {
-    for (let label = 0; label < classCount; label++) store<i32>(classRows + (label << 2), 0);
-    for (let at = first; at < end; at += 4) increment(classRows + ((load<i32>(at) & LABEL_MASK) << 2));
+    for (let label = 0; label < classCount; label++) store<i32>(classWeights + (label << 2), 0);
+    for (let at = first; at < end; at += 4) {
+      const entry = load<u32>(at);
+      add(classWeights + ((entry & LABEL_MASK) << 2), rowWeights ? weightOf(entry) : 1);
+    }
   }
   presentCount = 0;
+  let total = 0;
   for (let label = 0; label < classCount; label++) {
     store<i32>(presentClasses + (presentCount << 2), label);
-    presentCount += <i32>(load<i32>(classRows + (label << 2)) > 0);
+    presentCount += <i32>(load<i32>(classWeights + (label << 2)) > 0);
+    total += load<i32>(classWeights + (label << 2));
   }
+  nodeWeight = <f32>total;
+  store<i32>(presentClasses + (presentCount << 2), classCount);
+  listedCount = presentCount + <i32>(rowWeights != 0);
 }
 
 
 @inline
-function increment(cell: usize): void {
-  store<i32>(cell, load<i32>(cell) + 1);
+function weightOf(entry: u32): i32 {
+  return load<i32>(rowWeights + ((entry >> LABEL_BITS) << 2));
+}
+
+
+@inline
+function add(cell: usize, amount: i32): void {
+  store<i32>(cell, load<i32>(cell) + amount);
+}
+
+/** Adds a row to the histograms of four columns, whose bins start at `a` to `d`. */
+@inline
+function addToFour(cells: usize, row: u32, a: usize, b: usize, c: usize, d: usize, amount: i32): void {
+  add(cells + ((<i32>load<u8>(a + row)) << 2), amount);
+  add(cells + ((<i32>load<u8>(b + row)) << 2) + HISTOGRAM_BYTES, amount);
+  add(cells + ((<i32>load<u8>(c + row)) << 2) + 2 * HISTOGRAM_BYTES, amount);
+  add(cells + ((<i32>load<u8>(d + row)) << 2) + 3 * HISTOGRAM_BYTES, amount);
 }
 
 /** One step of a Fisher-Yates shuffle. Past the last column it repeats that one. */
@@ -176,13 +212,13 @@ function findSplit(first: usize, end: usize, columns: usize, columnCount: i32, t
   const cells = histograms;
   let unsplit: f32 = 0;
   for (let index = 0; index < ratedClasses(); index++) {
-    const rows = <f32>load<i32>(classRows + (load<i32>(presentClasses + (index << 2)) << 2));
-    unsplit += sqrt<f32>(rows * (size - rows));
+    const weight = <f32>load<i32>(classWeights + (load<i32>(presentClasses + (index << 2)) << 2));
+    unsplit += sqrt<f32>(weight * (nodeWeight - weight));
   }
   bestImpurity = unsplit * 0.9999;
   bestColumn = -1;
   for (let drawn = 0; drawn < columnCount && drawn < (bestColumn < 0 ? 4 * tries : tries); drawn += 4) {
-    for (let index = 0; index < presentCount; index++) {
+    for (let index = 0; index < listedCount; index++) {
       const own = cells + load<i32>(presentClasses + (index << 2)) * classBytes;
       for (let at = 0; at < classBytes; at += 16) v128.store(own + at, i32x4.splat(0));
     }
@@ -190,14 +226,17 @@ function findSplit(first: usize, end: usize, columns: usize, columnCount: i32, t
     const b = binsStart + drawColumn(columns, columnCount, drawn + 1) * binsStride;
     const c = binsStart + drawColumn(columns, columnCount, drawn + 2) * binsStride;
     const d = binsStart + drawColumn(columns, columnCount, drawn + 3) * binsStride;
-    for (let at = first; at < end; at += 4) {
-      const entry = load<u32>(at);
-      const row = entry >> LABEL_BITS;
-      const own = cells + (entry & LABEL_MASK) * classBytes;
-      increment(own + ((<i32>load<u8>(a + row)) << 2));
-      increment(own + ((<i32>load<u8>(b + row)) << 2) + HISTOGRAM_BYTES);
-      increment(own + ((<i32>load<u8>(c + row)) << 2) + 2 * HISTOGRAM_BYTES);
-      increment(own + ((<i32>load<u8>(d + row)) << 2) + 3 * HISTOGRAM_BYTES);
+    if (rowWeights) {
+      for (let at = first; at < end; at += 4) {
+        const entry = load<u32>(at);
+        addToFour(cells + (entry & LABEL_MASK) * classBytes, entry >> LABEL_BITS, a, b, c, d, weightOf(entry));
+        addToFour(cells + rowHistograms, entry >> LABEL_BITS, a, b, c, d, 1);
+      }
+    } else {
+      for (let at = first; at < end; at += 4) {
+        const entry = load<u32>(at);
+        addToFour(cells + (entry & LABEL_MASK) * classBytes, entry >> LABEL_BITS, a, b, c, d, 1);
+      }
     }
     for (let lane = 0; lane < 4 && drawn + lane < columnCount; lane++) {
       rateThresholds(cells + lane * HISTOGRAM_BYTES, load<i32>(columns + ((drawn + lane) << 2)), size, <f32>minLeaf);
@@ -223,7 +262,7 @@ function runningTotals(counts: v128, before: v128): v128 {
 /** Rates all 16 thresholds of one column, four at a time. */
 function rateThresholds(cells: usize, column: i32, size: f32, minLeaf: f32): void {
   const classBytes = 4 * HISTOGRAM_BYTES;
-  for (let index = 0; index < presentCount; index++) {
+  for (let index = 0; index < listedCount; index++) {
     const own = cells + load<i32>(presentClasses + (index << 2)) * classBytes;
     let totals = i32x4.splat(0);
     for (let at = 0; at < HISTOGRAM_BYTES; at += 16) {
@@ -237,9 +276,11 @@ function rateThresholds(cells: usize, column: i32, size: f32, minLeaf: f32): voi
     for (let index = 0; index < presentCount; index++) {
       low = f32x4.add(low, v128.load(cells + load<i32>(presentClasses + (index << 2)) * classBytes + at));
     }
-    const high = f32x4.sub(f32x4.splat(size), low);
-    const allowed = f32x4.ge(f32x4.pmin(low, high), least);
+    const lowRows = rowWeights ? v128.load(cells + rowHistograms + at) : low;
+    const highRows = f32x4.sub(f32x4.splat(size), lowRows);
+    const allowed = f32x4.ge(f32x4.pmin(lowRows, highRows), least);
     if (v128.any_true(allowed)) {
+      const high = f32x4.sub(f32x4.splat(nodeWeight), low);
       let impurity = f32x4.splat(0);
       for (let index = 0; index < ratedClasses(); index++) {
         const own = cells + load<i32>(presentClasses + (index << 2)) * classBytes;
@@ -256,7 +297,7 @@ function rateThresholds(cells: usize, column: i32, size: f32, minLeaf: f32): voi
         bestThreshold = (at >> 2) + ctz(i32x4.bitmask(f32x4.eq(merit, top)));
       }
     }
-    if (f32x4.extract_lane(high, 3) < minLeaf) return;
+    if (f32x4.extract_lane(highRows, 3) < minLeaf) return;
   }
 }
 

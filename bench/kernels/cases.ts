@@ -74,8 +74,8 @@ function histogramCases(inputs: Inputs, stage: Stage): KernelCase[] {
     return {
       name: "countBins", size: `${ROWS} rows, ${COLUMNS} columns, ${binCount} bins`,
       kernel: timed(wasm.countBins, stage.put(binned.bins), STRIDE, COLUMNS,
-        stage.put(new Int32Array(COLUMNS).fill(binCount - 1)), stage.put(labels), ROWS, 2, out(), out()),
-      twin: timed(countBins, binned, labels, new Int32Array(2 * COLUMNS * 16)),
+        stage.put(new Int32Array(COLUMNS).fill(binCount - 1)), stage.put(labels), ROWS, 2, out(), out(), 0),
+      twin: timed(countBins, binned, labels, new Float32Array(2 * COLUMNS * 16)),
     };
   });
   return [
@@ -166,7 +166,7 @@ function clusteringCases(inputs: Inputs, stage: Stage): KernelCase[] {
     {
       name: "meanCentres", size: `${size}, 2 centres`,
       kernel: timed(wasm.meanCentres, offsets, entries, stage.put(rows), stage.put(halves), ROWS, FEATURES, 2, true,
-        out()),
+        out(), 0),
       twin: timed(meanCentres, points, rows, halves, 2, true, new Float32Array(2 * (FEATURES + 2))),
     },
     {

@@ -165,10 +165,10 @@ export class Batch {
     return sizes;
   }
 
-  /** The summed weight of each class's rows. */
-  classWeights(): number[] {
+  /** The summed weight of each class's rows, by their own weights or by others. */
+  classWeights({ view: weights } = this.weights): number[] {
     const totals = new Array<number>(this.classCount).fill(0);
-    const [labels, weights] = [this.labels.view, this.weights.view];
+    const labels = this.labels.view;
     for (let row = 0; row < this.count; row++) totals[labels[row]] += weights[row];
     return totals;
   }

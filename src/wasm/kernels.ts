@@ -39,7 +39,7 @@ export type Kernels = {
   binSparse(offsets: Pointer, slots: Pointer, values: Pointer, rowCount: number, columnCount: number,
     edges: Pointer, edgeStride: number, edgeCounts: Pointer, bins: Pointer, binStride: number): void;
   countBins(bins: Pointer, binStride: number, columnCount: number, edgeCounts: Pointer, labels: Pointer,
-    rowCount: number, classCount: number, workspace: Pointer, histograms: Pointer): void;
+    rowCount: number, classCount: number, workspace: Pointer, histograms: Pointer, weights: Pointer): void;
   hellinger(first: Pointer, second: Pointer, count: number, distances: Pointer, noise: Pointer): void;
 
   fitNaiveBayes(histograms: Pointer, columnCount: number, classCount: number, m: number, tables: Pointer): void;
@@ -49,7 +49,7 @@ export type Kernels = {
   treeWorkspaceBytes(rowCount: number, columnCount: number, classCount: number): number;
   growTree(bins: Pointer, binStride: number, labels: Pointer, classCount: number, rows: Pointer, rowCount: number,
     subspace: Pointer, columnCount: number, tries: number, maxDepth: number, minLeaf: number, smoothing: number,
-    seed: number, workspace: Pointer, splits: Pointer, leaves: Pointer): number;
+    seed: number, workspace: Pointer, splits: Pointer, leaves: Pointer, weights: Pointer): number;
   scoreTree(splits: Pointer, splitCount: number, leaves: Pointer, classCount: number, weight: number,
     bins: Pointer, stride: number, rowCount: number, scores: Pointer): void;
 
@@ -57,7 +57,7 @@ export type Kernels = {
     offsets: Pointer, slots: Pointer, values: Pointer, weights: Pointer, unitFrom: number,
     pointOffsets: Pointer, entries: Pointer): void;
   meanCentres(pointOffsets: Pointer, entries: Pointer, rows: Pointer, assignment: Pointer, rowCount: number,
-    featureCount: number, k: number, cosine: boolean, centres: Pointer): void;
+    featureCount: number, k: number, cosine: boolean, centres: Pointer, weights: Pointer): void;
   assignNearest(pointOffsets: Pointer, entries: Pointer, rows: Pointer, rowCount: number, centres: Pointer,
     featureCount: number, k: number, assignment: Pointer): number;
   descendClusterTree(pointOffsets: Pointer, entries: Pointer, rowCount: number, nodes: Pointer, centres: Pointer,

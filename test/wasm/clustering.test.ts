@@ -51,13 +51,14 @@ test.each(["with", "without"])("embedPoints matches its twin %s weights, on miss
   });
 });
 
-test("meanCentres matches its twin, with empty centres and repeated rows", () => {
+test("meanCentres matches its twin, with empty centres, repeated rows and weights", () => {
   forAll(
-    { ...shape, k: between(1, 19), cosine: fc.boolean() },
-    ({ rowCount, featureCount, k, cosine }, { inputs, stage, wasm }) => {
+    { ...shape, k: between(1, 19), cosine: fc.boolean(), weighted: fc.boolean() },
+    ({ rowCount, featureCount, k, cosine, weighted }, { inputs, stage, wasm }) => {
       const points = inputs.points(rowCount, featureCount, 9);
       const rows = inputs.ints(rowCount, rowCount);
       const assignment = inputs.ints(rowCount, k);
+      const weights = weighted ? inputs.floats(rowCount, 0.01, 3) : undefined;
       const expected = new Float32Array((featureCount + 2) * k);
       const centres = stage.output(Float32Array, expected.length);
       wasm.meanCentres(
@@ -70,8 +71,9 @@ test("meanCentres matches its twin, with empty centres and repeated rows", () =>
         k,
         cosine,
         centres.pointer,
+        weights ? stage.put(weights) : 0,
       );
-      twin.meanCentres(points, rows, assignment, k, cosine, expected);
+      twin.meanCentres(points, rows, assignment, k, cosine, expected, weights);
       expectClose(centres.view, expected, 1e-5);
     },
   );

@@ -3,18 +3,20 @@ import { test } from "vitest";
 import { between, expectClose, forAll } from "./property.js";
 import * as twin from "./twins/histograms.js";
 
-test("countBins matches its twin, with few cells or many, and without labels", () => {
+test("countBins matches its twin, with few cells or many, without labels, and with weights", () => {
   const shape = {
     rowCount: between(0, 70),
     columnCount: between(1, 5),
     classCount: fc.constantFrom(1, 2, 3, 4, 19),
     binCount: fc.constantFrom(2, 3, 4, 8, 16),
+    weighted: fc.boolean(),
   };
-  forAll(shape, ({ rowCount, columnCount, classCount, binCount }, { inputs, stage, wasm }) => {
+  forAll(shape, ({ rowCount, columnCount, classCount, binCount, weighted }, { inputs, stage, wasm }) => {
     const binned = inputs.binned(rowCount, columnCount, binCount);
     const labels = inputs.ints(rowCount, classCount);
     const edgeCounts = new Int32Array(columnCount).fill(binCount - 1);
-    const expected = new Int32Array(classCount * columnCount * 16);
+    const weights = weighted ? inputs.floats(rowCount, 0.01, 20) : undefined;
+    const expected = new Float32Array(classCount * columnCount * 16);
     const histograms = stage.output(Float32Array, expected.length);
     wasm.countBins(
       stage.put(binned.bins),
@@ -26,8 +28,9 @@ test("countBins matches its twin, with few cells or many, and without labels", (
       classCount,
       stage.output(Uint8Array, rowCount).pointer,
       histograms.pointer,
+      weights ? stage.put(weights) : 0,
     );
-    twin.countBins(binned, labels, expected);
+    twin.countBins(binned, labels, expected, weights);
     expectClose(histograms.view, expected, 0);
   });
 });

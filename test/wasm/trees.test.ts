@@ -31,7 +31,7 @@ test("scoreTree matches its twin, row by row and in blocks, up to the largest tr
   });
 });
 
-test("growTree takes the best split, stops only when it must, and smooths its leaves", () => {
+test("growTree takes the best split, stops only when it must, and smooths its leaves, with weights or without", () => {
   const shape = {
     rowCount: fc.oneof({ arbitrary: between(1, 90), weight: 14 }, { arbitrary: fc.constant(1101), weight: 1 }),
     columnCount: between(1, 7),
@@ -40,14 +40,17 @@ test("growTree takes the best split, stops only when it must, and smooths its le
     maxDepth: fc.constantFrom(0, 2, 30, 30),
     minLeaf: fc.constantFrom(1, 1, 4),
     smoothing: fc.constantFrom(0, 1.5),
+    heaviest: fc.constantFrom(1, 1, 20, 7000),
   };
   forAll(shape, (drawn, { inputs, stage, wasm }) => {
-    const { rowCount, columnCount, classCount, binCount, maxDepth, minLeaf, smoothing } = drawn;
+    const { rowCount, columnCount, classCount, binCount, maxDepth, minLeaf, smoothing, heaviest } = drawn;
     const binned = inputs.binned(rowCount, columnCount + 2, binCount);
     const labels = inputs.ints(rowCount, classCount);
     const rows = inputs.ints(rowCount, rowCount);
     const subspace = inputs.distinct(columnCount, columnCount + 2);
-    const training = { binned, labels, classCount, subspace, minLeaf };
+    const weights = heaviest > 1 ? inputs.ints(rowCount, 3).map((kind) => [1, 3, heaviest][kind]) : undefined;
+    const meanWeight = rows.reduce((total, row) => total + (weights?.[row] ?? 1), 0) / rowCount;
+    const training = { binned, labels, weights, classCount, subspace, minLeaf };
     const workspaceBytes = wasm.treeWorkspaceBytes(rowCount, columnCount, classCount);
     const workspace = stage.output(Uint8Array, workspaceBytes + 64);
     const splits = stage.output(Uint16Array, 4 * 255);
@@ -70,6 +73,7 @@ test("growTree takes the best split, stops only when it must, and smooths its le
       workspace.pointer,
       splits.pointer,
       leaves.pointer,
+      weights ? stage.put(weights) : 0,
     );
     expect(workspace.view.slice(workspaceBytes)).toEqual(guard);
     expect(splitCount).toBeLessThan(256);
@@ -77,7 +81,7 @@ test("growTree takes the best split, stops only when it must, and smooths its le
     const reached = new Set<number>();
     const visit = (link: number, own: number[], depth: number, parentShares?: number[]) => {
       reached.add(link);
-      const shares = twin.smoothedShares(training, own, smoothing, parentShares);
+      const shares = twin.smoothedShares(training, own, smoothing, meanWeight, parentShares);
       const least = depth < maxDepth ? twin.leastImpurity(training, own) : Infinity;
       const unsplit = twin.impurity(training, own);
       if (link < 256) {

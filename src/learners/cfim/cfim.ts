@@ -2,6 +2,7 @@ import { Batch, type Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved, SHARE } from "../../storage/saved.js";
 import { Arena, scratch } from "../../wasm/heap.js";
+import { kernels } from "../../wasm/instance.js";
 import type { Definition, Learner, LearnerContext, LearnerStatus } from "../learner.js";
 import { Archive } from "../parts/archive.js";
 import { normalise, sequence, sum } from "../parts/arithmetic.js";
@@ -54,7 +55,7 @@ export class Cfim implements Learner {
   }
 
   learnChunk(chunk: Batch): void {
-    this.classShares.update(chunk.classSizes());
+    this.classShares.update(chunk.classWeights());
     const misclassified = this.misclassified ?? this.verify(chunk, forestScores.reset(chunk));
     this.misclassified = undefined;
     this.dropStaleTrees();
@@ -121,10 +122,16 @@ export class Cfim implements Learner {
     const rareRows = rows.filter((row) => rare[labels[row]]);
     // The floor keeps one stray label from cutting every later training set down to a handful of rows.
     const allowed = Math.max(this.options.minCommonRows, commonRowsAllowed(rareRows.length, this.options.rareRatio));
-    if (gathered.count - rareRows.length <= allowed) return gathered;
     const commonRows = rows.filter((row) => !rare[labels[row]]);
-    const kept = this.context.random.sample(commonRows, allowed);
-    this.latest.lendAbsentClasses(undersampled.reset(chunk).appendRows(gathered, kept).appendRows(gathered, rareRows));
+    const totals = gathered.classWeights();
+    const commonWeight = sum(totals.filter((_, label) => !rare[label]));
+    const allowedWeight = (allowed * sum(totals.filter((_, label) => rare[label]))) / rareRows.length;
+    if (rareRows.length === 0 || commonWeight <= allowedWeight) return gathered;
+    // A heavy row stands for many, some of which a sample would keep. So it is lightened sooner than dropped.
+    const keptCount = Math.max(allowed, (allowedWeight * commonRows.length) / commonWeight);
+    undersampled.reset(chunk).appendRows(gathered, this.context.random.sample(commonRows, keptCount));
+    kernels().scale(undersampled.weights.pointer, undersampled.count, allowedWeight / sum(undersampled.classWeights()));
+    this.latest.lendAbsentClasses(undersampled.appendRows(gathered, rareRows));
     return undersampled;
   }
 
@@ -137,12 +144,15 @@ export class Cfim implements Learner {
   private verify(chunk: Batch, votes: Scores): boolean[] {
     if (this.members.length === 0) return [];
     const labels = chunk.labels.read(chunk.count);
-    const sizes = chunk.classSizes();
+    const rowWeights = chunk.weights.read(chunk.count);
+    const sizes = chunk.classWeights();
     const weights = this.weights();
     this.members.forEach((member, index) => {
       votes.add(member.tree.predict(chunk, treeScores), weights[index]);
       const right = sizes.map(() => 0);
-      for (let row = 0; row < chunk.count; row++) right[labels[row]] += Number(treeScores.best(row) === labels[row]);
+      for (let row = 0; row < chunk.count; row++) {
+        right[labels[row]] += rowWeights[row] * Number(treeScores.best(row) === labels[row]);
+      }
       member.accuracy = accuracyOf(right, sizes, this.options.weighting);
       member.age++;
     });

@@ -4,6 +4,7 @@ import { COUNT, type Saved } from "../../storage/saved.js";
 import { type Arena, type Floats, type Ints, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import { sequence, sum } from "../parts/arithmetic.js";
+import { relativeWeights } from "../parts/row-weights.js";
 import type { Points } from "../parts/scaling.js";
 import { restoreShares, type Scores } from "../parts/scores.js";
 import type { CfimOptions } from "./options.js";
@@ -13,12 +14,14 @@ const nodeRows = scratch.block(Int32Array);
 const assignment = scratch.block(Int32Array);
 const grownCentres = scratch.block(Float32Array);
 
-/** A node's shares are smoothed by this many rows of its parent's. */
+/** A node's shares are smoothed by this many rows of its parent's, each of the node's mean weight. */
 const SMOOTHING_ROWS = 1;
 /** A tree stops growing once its centres take this many floats. */
 const MAX_CENTRE_FLOATS = 2 ** 19;
 /** What an update leaves of a node's class sizes. */
 const FADING = 0.7;
+/** Far wider than the weights that a caller may give, since undersampling rescales them. */
+const MEAN_WEIGHT = [1e-30, 1e30] as const;
 
 type TreeOptions = Pick<CfimOptions, "purity" | "minSplit" | "maxDepth" | "iterations" | "sparseFeatures">;
 
@@ -28,10 +31,11 @@ interface Node {
   readonly parentShares: readonly number[] | undefined;
 }
 
-function sharesOf(sizes: readonly number[], parentShares: ArrayLike<number> | undefined): number[] {
-  const rows = sum(sizes);
+function sharesOf(sizes: readonly number[], meanWeight: number, parentShares?: ArrayLike<number>): number[] {
+  const total = sum(sizes);
+  const borrowed = SMOOTHING_ROWS * meanWeight;
   return sizes.map((size, label) =>
-    parentShares ? (size + SMOOTHING_ROWS * parentShares[label]) / (rows + SMOOTHING_ROWS) : size / rows,
+    parentShares ? (size + borrowed * parentShares[label]) / (total + borrowed) : size / total,
   );
 }
 
@@ -51,8 +55,10 @@ export class ClusterTree {
   readonly links: Ints;
   readonly centres: Floats;
   readonly shares: Floats;
-  /** By node and class: the rows behind the shares. */
+  /** By node and class: the weight of the rows behind the shares. */
   private sizes: number[][] = [];
+  /** By node: the mean weight of those rows. */
+  private meanWeights: number[] = [];
 
   constructor(arena: Arena) {
     this.space = new Space(arena);
@@ -64,24 +70,30 @@ export class ClusterTree {
   grow(training: Batch, options: TreeOptions): this {
     const points = this.space.fit(training, options.sparseFeatures).embed(training);
     const labels = training.labels.read(training.count);
+    const weights = training.weights.read(training.count);
+    const relative = relativeWeights(training);
     const centreFloats = this.space.featureCount + 2;
     const nodes: Node[] = [{ rows: sequence(training.count), depth: 0, parentShares: undefined }];
     const links: number[] = [];
     const allShares: number[] = [];
     this.sizes = [];
+    this.meanWeights = [];
     for (const { rows, depth, parentShares } of nodes) {
       const sizes = new Array<number>(training.classCount).fill(0);
-      for (const row of rows) sizes[labels[row]]++;
-      const shares = sharesOf(sizes, parentShares);
+      for (const row of rows) sizes[labels[row]] += weights[row];
+      const total = sum(sizes);
+      const meanWeight = total / rows.length || 1;
+      const shares = sharesOf(sizes, meanWeight, parentShares);
+      this.meanWeights.push(meanWeight);
       this.sizes.push(sizes);
       allShares.push(...shares);
 
       const largest = Math.max(...sizes);
       const start = (nodes.length - 1) * centreFloats;
       // The root splits however pure or small it is: in a skewed chunk, its few other rows are the point.
-      const settled = depth > 0 && (largest >= options.purity * rows.length || rows.length < options.minSplit);
-      const mayGrow = !settled && largest < rows.length && depth < options.maxDepth && start < MAX_CENTRE_FLOATS;
-      const clusters = mayGrow ? this.cluster(points, rows, labels, sizes, options.iterations, start) : [];
+      const settled = depth > 0 && (largest >= options.purity * total || rows.length < options.minSplit);
+      const mayGrow = !settled && largest < total && depth < options.maxDepth && start < MAX_CENTRE_FLOATS;
+      const clusters = mayGrow ? this.cluster(points, rows, labels, relative, sizes, options.iterations, start) : [];
       links.push(nodes.length, clusters.length);
       for (const cluster of clusters) nodes.push({ rows: cluster, depth: depth + 1, parentShares: shares });
     }
@@ -95,18 +107,27 @@ export class ClusterTree {
 
   /** Keeps the tree's shape, counts the rows into the nodes that they reach, and draws centres to rows that stray. */
   update(chunk: Batch): this {
-    const { classCount, sizes } = this;
+    const { classCount, sizes, meanWeights } = this;
     const { featureCount } = this.space;
     const points = this.space.embed(chunk);
     const labels = chunk.labels.read(chunk.count);
+    const weights = chunk.weights.read(chunk.count);
+    const relative = relativeWeights(chunk)?.read(chunk.count) ?? weights;
     const links = this.links.read(2 * this.nodeCount);
     const shares = this.shares.read(this.nodeCount * classCount);
     const reached: (readonly number[])[] = [sequence(chunk.count).filter((row) => labels[row] < classCount)];
     const recount = (node: number, rows: readonly number[], parentShares?: Float32Array): void => {
       reached[node] = rows;
       sizes[node] = sizes[node].map((size) => FADING * size);
-      for (const row of rows) sizes[node][labels[row]]++;
-      if (parentShares || rows.length > 0) shares.set(sharesOf(sizes[node], parentShares), node * classCount);
+      const faded = sum(sizes[node]);
+      let added = 0;
+      for (const row of rows) {
+        sizes[node][labels[row]] += weights[row];
+        added += weights[row];
+      }
+      if (added > 0) meanWeights[node] = (faded + added) / (faded / meanWeights[node] + rows.length);
+      if (parentShares || added > 0)
+        shares.set(sharesOf(sizes[node], meanWeights[node], parentShares), node * classCount);
     };
     recount(0, reached[0]);
     for (let node = 0; node < this.nodeCount; node++) {
@@ -131,7 +152,7 @@ export class ClusterTree {
       });
       for (let child = 0; child < k; child++) {
         const strays = rows.filter((row, index) => homes[labels[row]] === child && assignment.view[index] !== child);
-        if (strays.length > 0) this.addToCentre(points, strays, start + child, k);
+        if (strays.length > 0) this.addToCentre(points, strays, relative, start + child, k);
       }
     }
     this.shares.assign(shares);
@@ -159,6 +180,8 @@ export class ClusterTree {
       centres: this.centres.read((nodeCount - 1) * (space.featureCount + 2)),
       shares: this.shares.read(nodeCount * classCount),
       sizes: updatable ? Float64Array.from(this.sizes.flat()) : undefined,
+      meanWeights:
+        updatable && this.meanWeights.some((mean) => mean !== 1) ? Float64Array.from(this.meanWeights) : undefined,
     };
   }
 
@@ -178,22 +201,33 @@ export class ClusterTree {
     if (!updatable) return;
     const sizes = [...saved.at("sizes").array(Float64Array, count * this.classCount, COUNT)];
     this.sizes = sequence(count).map((node) => sizes.slice(node * this.classCount, (node + 1) * this.classCount));
+    const means = saved.at("meanWeights");
+    this.meanWeights = means.isAbsent ? this.sizes.map(() => 1) : [...means.array(Float64Array, count, MEAN_WEIGHT)];
   }
 
   /** Makes the rows part of the mean that is one of a node's `k` centres, whose first sum is at `start`. */
-  private addToCentre({ offsets, entries }: Points, rows: readonly number[], start: number, k: number): void {
+  private addToCentre(
+    { offsets, entries }: Points,
+    rows: readonly number[],
+    weights: Float32Array,
+    start: number,
+    k: number,
+  ): void {
     const { featureCount, cosine } = this.space;
     const centre = this.centres.view.subarray(start);
     const ends = offsets.view;
     const features = entries.view;
     const values = new Float32Array(features.buffer, features.byteOffset, features.length);
+    let added = 0;
     for (const row of rows) {
-      for (let at = 2 * ends[row]; at < 2 * ends[row + 1]; at += 2) centre[features[at] * k] += values[at + 1];
+      const weight = weights[row];
+      added += weight;
+      for (let at = 2 * ends[row]; at < 2 * ends[row + 1]; at += 2) centre[features[at] * k] += weight * values[at + 1];
     }
     const scaleAt = featureCount * k;
     let square = 1e-12;
     for (let at = 0; at < scaleAt; at += k) square += centre[at] * centre[at];
-    const scale = 1 / (cosine ? Math.sqrt(square) : 1 / centre[scaleAt] + rows.length);
+    const scale = 1 / (cosine ? Math.sqrt(square) : 1 / centre[scaleAt] + added);
     centre[scaleAt] = scale;
     centre[scaleAt + k] = cosine ? 0 : -0.5 * square * scale * scale;
   }
@@ -203,6 +237,7 @@ export class ClusterTree {
     { offsets, entries }: Points,
     rows: readonly number[],
     labels: Int32Array,
+    weights: Floats | undefined,
     sizes: readonly number[],
     iterations: number,
     start: number,
@@ -215,7 +250,16 @@ export class ClusterTree {
     const centres = grownCentres.reserve(start + k * (featureCount + 2)).at(start);
     const listed = [offsets.pointer, entries.pointer, nodeRows.pointer] as const;
     for (let step = 0; step <= iterations; step++) {
-      kernels().meanCentres(...listed, assignment.pointer, rows.length, featureCount, k, cosine, centres);
+      kernels().meanCentres(
+        ...listed,
+        assignment.pointer,
+        rows.length,
+        featureCount,
+        k,
+        cosine,
+        centres,
+        weights?.pointer ?? 0,
+      );
       if (kernels().assignNearest(...listed, rows.length, centres, featureCount, k, assignment.pointer) === 0) break;
     }
     const clusters = clustersOf(rows, k);

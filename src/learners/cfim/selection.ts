@@ -11,7 +11,7 @@ export function selectTrees(accuracies: readonly number[], margin: number): bool
   return accuracies.map((accuracy) => !drift || accuracy >= mean - 1e-12);
 }
 
-/** The share of rows that are right, or with "balanced" the mean of that share over the classes present. */
+/** The share of the weight that is right, or with "balanced" the mean of that share over the classes present. */
 export function accuracyOf(
   rightByClass: readonly number[],
   classSizes: readonly number[],

@@ -5,6 +5,7 @@ import { type Arena, type Floats, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import { sequence } from "../parts/arithmetic.js";
 import { selectKeys } from "../parts/key-selection.js";
+import { relativeWeights } from "../parts/row-weights.js";
 import { MANY_FEATURES, NO_FEATURE, type Points, Scaling } from "../parts/scaling.js";
 import { Vocabulary } from "../parts/vocabulary.js";
 
@@ -74,13 +75,15 @@ export class Space {
     const { featureCount } = this;
     const { classCount } = rows;
     this.weights.fill(featureCount, 1);
+    const rowWeights = relativeWeights(rows);
     const { offsets, entries } = this.embed(rows, NO_FEATURE);
     // biome-ignore format: kernel arguments
     kernels().meanCentres(
       offsets.pointer, entries.pointer, allRows.assign(sequence(rows.count)).pointer, rows.labels.pointer, rows.count,
       featureCount, classCount, false, classSums.reserve((featureCount + 2) * classCount).pointer,
+      rowWeights?.pointer ?? 0,
     );
-    const sizes = rows.classSizes();
+    const sizes = rows.classWeights(rowWeights);
     const present = sequence(classCount).filter((label) => sizes[label] > 0);
     const sums = classSums.view;
     const weights = this.weights.view;

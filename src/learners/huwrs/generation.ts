@@ -62,7 +62,7 @@ export class Generation {
   }
 
   compareByClass(chunk: Batch): Comparison {
-    return this.byClass.compare(latest.count(this.grid, this.grid.bin(chunk, binned), chunk.count, chunk));
+    return this.byClass.compare(latest.weigh(this.grid, this.grid.bin(chunk, binned), chunk.count, chunk));
   }
 
   compareClassless(rows: Batch): Comparison {

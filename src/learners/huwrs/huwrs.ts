@@ -7,6 +7,7 @@ import { Archive } from "../parts/archive.js";
 import { sequence, sum } from "../parts/arithmetic.js";
 import { ClassShares } from "../parts/class-shares.js";
 import { BinnedRows, type Grid } from "../parts/grid.js";
+import { wholeWeights } from "../parts/row-weights.js";
 import type { Scores } from "../parts/scores.js";
 import { Generation, type Identity, Member } from "./generation.js";
 import { type HuwrsIpOptions, type HuwrsOptions, huwrsIpOptions, huwrsOptions } from "./options.js";
@@ -42,7 +43,7 @@ export class Huwrs implements Learner {
 
   /** Algorithm 3. */
   learnChunk(chunk: Batch): void {
-    this.classShares.update(chunk.classSizes());
+    this.classShares.update(chunk.classWeights());
     const drifted = this.generations.length === 0 ? this.drawMembers() : this.removeDrifted(chunk);
     if (drifted.length > 0) this.retrain(drifted, chunk);
     this.archive.add(chunk);
@@ -112,10 +113,16 @@ export class Huwrs implements Learner {
   private removeDrifted(chunk: Batch): Identity[] {
     const { retrainBelow } = this.options;
     const sizes = chunk.classSizes();
+    const totals = chunk.classWeights();
+    // By class: how many of its rows weigh as much as half a chunk.
+    const plenty = totals.map(
+      (total, label) => (this.context.chunkSize / 2) * ((sum(totals) * sizes[label]) / (total * chunk.count) || 1),
+    );
     const drifted: Identity[] = [];
     for (const generation of this.generations) {
       generation.age++;
-      const outdated = generation.overlooks(chunk) || (retrainBelow === undefined && this.isStale(generation, sizes));
+      const outdated =
+        generation.overlooks(chunk) || (retrainBelow === undefined && this.isStale(generation, sizes, plenty));
       const comparison = generation.compareByClass(chunk);
       const { classCount, columnCount } = generation.byClass;
       const classStarts = sequence(classCount)
@@ -141,11 +148,11 @@ export class Huwrs implements Learner {
   }
 
   /** Whether it is old, or was trained on few rows of a class that now has twice as many. */
-  private isStale({ age, available }: Generation, chunkSizes: readonly number[]): boolean {
+  private isStale({ age, available }: Generation, chunkSizes: readonly number[], plenty: readonly number[]): boolean {
     if (age >= MAX_AGE) return true;
     return available.some((then, label) => {
       const archived = this.propagating ? this.archive.sizeOf(label) : 0;
-      return then < this.context.chunkSize / 2 && archived + chunkSizes[label] >= 2 * Math.max(then, 2);
+      return then < plenty[label] && archived + chunkSizes[label] >= 2 * Math.max(then, 2);
     });
   }
 
@@ -157,13 +164,13 @@ export class Huwrs implements Learner {
     const hybridRows = pool.count;
     const propagation =
       this.propagating &&
-      new Propagation(this.propagating, pool, chunk.count, this.archive, this.classShares.rare, lent);
+      new Propagation(this.propagating, pool, sum(chunk.classWeights()), this.archive, this.classShares.rare, lent);
 
     const generation = new Generation(arena);
     const grid = generation.grid.fit(pool, this.options);
     grid.bin(pool, binned);
-    generation.byClass.count(grid, binned, hybridRows, pool);
-    generation.classless.count(grid, binned, chunk.count);
+    generation.byClass.weigh(grid, binned, hybridRows, pool);
+    generation.classless.weigh(grid, binned, chunk.count, chunk, false);
     generation.entriesPerRow = chunk.entryCount / chunk.count;
     generation.available = chunk
       .classSizes()
@@ -171,6 +178,7 @@ export class Huwrs implements Learner {
     propagation?.fitOn(generation.byClass);
 
     const featureIds = this.featureIds(grid);
+    const weights = wholeWeights(pool);
     trainingRows.reserve(pool.count + 1).assign(sequence(hybridRows));
     for (const identity of identities) {
       const member = new Member(generation.arena, identity, drawSubspace(featureIds, identity.seed, identity.share));
@@ -181,6 +189,7 @@ export class Huwrs implements Learner {
       member.tree.grow({
         binned,
         labels: pool.labels,
+        weights,
         classCount: pool.classCount,
         rows: trainingRows,
         rowCount,

@@ -10,7 +10,7 @@ import type { HuwrsIpOptions } from "./options.js";
 const bayes = new BayesTables(scratch);
 const posteriors = new Scores(scratch);
 
-/** The fallback takes this share of a chunk's size from the latest rare rows. */
+/** The fallback takes this share of a chunk's weight from the latest rare rows. */
 const FALLBACK_SHARE = 0.2;
 
 /** One rare class's archived rows, which lie in the pool from `first` on, oldest first. */
@@ -19,26 +19,26 @@ interface Offer {
   readonly shelf: Shelf;
   readonly first: number;
   readonly count: number;
-  /** How many would make the class as large as the largest. */
+  /** The weight that would make the class as heavy as the heaviest. */
   readonly room: number;
 }
 
 /** Instance propagation for one chunk: the paper's Algorithm 1. */
 export class Propagation {
   private readonly offers: Offer[] = [];
-  private readonly fallbackSize: number;
+  private readonly fallbackWeight: number;
 
   /** Appends the archived rare rows to `pool`, which holds the hybrid batch. `lent` of them are in that already. */
   constructor(
     private readonly options: Pick<HuwrsIpOptions, "selection" | "selectAbove">,
     private readonly pool: Batch,
-    chunkRows: number,
+    chunkWeight: number,
     archive: Archive,
     rare: readonly boolean[],
     lent: readonly number[],
   ) {
-    this.fallbackSize = Math.ceil(FALLBACK_SHARE * chunkRows);
-    const sizes = pool.classSizes();
+    this.fallbackWeight = FALLBACK_SHARE * chunkWeight;
+    const sizes = pool.classWeights();
     const largest = Math.max(...sizes);
     archive.shelves.forEach((shelf, label) => {
       const count = shelf.rows.count - lent[label];
@@ -65,24 +65,26 @@ export class Propagation {
       for (let row = 0; row < offer.count; row++) offers[row]++;
       const start = end;
       if (byBayes) end = take(offer, this.options.selectAbove, offer.room, rows, end);
-      if (end === start) end = take(offer, -1, Math.min(offer.room, this.fallbackSize), rows, end);
+      if (end === start) end = take(offer, -1, Math.min(offer.room, this.fallbackWeight), rows, end);
     }
     return end;
   }
 }
 
-/** Takes, latest first, up to `limit` rows that are more likely than `threshold` to be of their own class. */
+/** Takes, latest first, rows that are more likely than `threshold` to be of their own class, until they weigh `limit`. */
 function take({ label, shelf, first, count }: Offer, threshold: number, limit: number, rows: Ints, at: number): number {
   const chosen = rows.view;
   const probabilities = posteriors.block.view;
   const own = label * posteriors.stride + first;
+  const weights = shelf.rows.weights.view;
   let end = at;
-  for (let row = count - 1; row >= 0 && end < at + limit; row--) {
+  for (let row = count - 1, taken = 0; row >= 0 && taken < limit; row--) {
     // Without a branch, since which rows pass is unpredictable.
     const passes = Number(probabilities[own + row] > threshold);
     chosen[end] = first + row;
     shelf.reuses[row] += passes;
     end += passes;
+    taken += passes * weights[row];
   }
   return end;
 }

@@ -44,12 +44,12 @@ class NaiveBayes implements Learner {
   }
 
   learnChunk(chunk: Batch): void {
-    this.classShares.update(chunk.classSizes());
+    this.classShares.update(chunk.classWeights());
     this.archive.add(chunk);
     training.reset(chunk);
     for (const shelf of this.archive.shelves) training.append(shelf.rows);
     const grid = this.grid.fit(training, this.options);
-    histograms.count(grid, grid.bin(training, binned), training.count, training);
+    histograms.weigh(grid, grid.bin(training, binned), training.count, training);
     this.tables.fit(histograms, this.classShares.shares);
     this.allColumns.assign(sequence(grid.columnCount));
   }

@@ -1,9 +1,11 @@
+import type { Batch } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Arena, type Floats, type Ints, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import { BINS } from "../../wasm/kernels.js";
 import type { BinnedRows, Grid } from "./grid.js";
+import { effectiveWeights } from "./row-weights.js";
 
 const workspace = scratch.block(Uint8Array);
 const distances = scratch.block(Float32Array);
@@ -27,16 +29,27 @@ export class Histograms {
   }
 
   /** Counts the first `count` rows: by class, or without labels as one class. */
-  count(grid: Grid, binned: BinnedRows, count: number, classes?: { labels: Ints; classCount: number }): this {
+  count(
+    grid: Grid,
+    binned: BinnedRows,
+    count: number,
+    classes?: { labels: Ints; classCount: number },
+    weights?: Floats,
+  ): this {
     this.classCount = classes?.classCount ?? 1;
     this.columnCount = grid.columnCount;
     this.block.reserve(this.classCount * this.columnCount * BINS);
     // biome-ignore format: kernel arguments
     kernels().countBins(
       binned.block.pointer, binned.stride, this.columnCount, grid.edgeCounts.pointer, classes?.labels.pointer ?? 0,
-      count, this.classCount, workspace.reserve(count).pointer, this.block.pointer,
+      count, this.classCount, workspace.reserve(count).pointer, this.block.pointer, weights?.pointer ?? 0,
     );
     return this;
+  }
+
+  /** The same for labelled rows, by weight. A class's counts sum to its effective sample size, which sets its noise. */
+  weigh(grid: Grid, binned: BinnedRows, count: number, rows: Batch, byClass = true): this {
+    return this.count(grid, binned, count, byClass ? rows : undefined, effectiveWeights(rows, count, byClass));
   }
 
   /** Hellinger distances to later histograms on the same grid, for the classes known here. */

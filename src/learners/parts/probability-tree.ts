@@ -17,6 +17,8 @@ const SMOOTHING_ROWS = 2;
 export interface TreeTraining {
   readonly binned: BinnedRows;
   readonly labels: Ints;
+  /** As `wholeWeights` gives them. */
+  readonly weights?: Ints | undefined;
   readonly classCount: number;
   readonly rows: Ints;
   readonly rowCount: number;
@@ -50,7 +52,7 @@ export class ProbabilityTree {
     this.splitCount = kernels().growTree(
       binned.block.pointer, binned.stride, training.labels.pointer, classCount, training.rows.pointer, rowCount,
       training.subspace.pointer, subspaceSize, training.tries, training.maxDepth, training.minLeaf, SMOOTHING_ROWS,
-      training.seed, workspace.pointer, grownSplits.pointer, grownLeaves.pointer,
+      training.seed, workspace.pointer, grownSplits.pointer, grownLeaves.pointer, training.weights?.pointer ?? 0,
     );
     this.classCount = classCount;
     this.splits.copy(0, grownSplits, 0, 4 * this.splitCount);

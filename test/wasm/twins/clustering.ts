@@ -57,21 +57,23 @@ export function meanCentres(
   k: number,
   cosine: boolean,
   centres: Float32Array,
+  weights?: Float32Array,
 ): void {
   const scales = centres.length - 2 * k;
   centres.fill(0);
   for (let index = 0; index < rows.length; index++) {
     const centre = assignment[index];
-    centres[scales + centre]++;
+    const weight = weights ? weights[rows[index]] : 1;
+    centres[scales + centre] += weight;
     for (let at = offsets[rows[index]], end = offsets[rows[index] + 1]; at < end; at++) {
-      centres[features[at] * k + centre] += values[at];
+      centres[features[at] * k + centre] += weight * values[at];
     }
   }
   for (let centre = 0; centre < k; centre++) {
     let square = 0;
     for (let at = centre; at < scales; at += k) square += centres[at] * centres[at];
     const size = centres[scales + centre];
-    const scale = 1 / (cosine ? Math.sqrt(square + 1e-12) : Math.max(size, 1));
+    const scale = 1 / (cosine ? Math.sqrt(square + 1e-12) : size || 1);
     centres[scales + centre] = scale;
     centres[scales + k + centre] = size === 0 ? -1e30 : cosine ? 0 : -0.5 * square * scale * scale;
   }

@@ -1,11 +1,11 @@
 import type { Binned } from "./layouts.js";
 
-export function countBins(binned: Binned, labels: Int32Array, histograms: Int32Array): void {
+export function countBins(binned: Binned, labels: Int32Array, histograms: Float32Array, weights?: Float32Array): void {
   const { bins, stride, rowCount, columnCount } = binned;
   histograms.fill(0);
   for (let column = 0; column < columnCount; column++) {
     for (let row = 0; row < rowCount; row++) {
-      histograms[(labels[row] * columnCount + column) * 16 + bins[column * stride + row]]++;
+      histograms[(labels[row] * columnCount + column) * 16 + bins[column * stride + row]] += weights ? weights[row] : 1;
     }
   }
 }

@@ -1,3 +1,4 @@
+import { sum } from "../../../src/learners/parts/arithmetic.js";
 import type { Binned } from "./layouts.js";
 
 export interface Tree {
@@ -9,6 +10,7 @@ export interface Tree {
 export interface Training {
   binned: Binned;
   labels: Int32Array;
+  weights: Int32Array | undefined;
   classCount: number;
   subspace: Int32Array;
   minLeaf: number;
@@ -30,18 +32,20 @@ export function scoreTree(tree: Tree, weight: number, { bins, stride, rowCount }
 
 // Growth draws columns at random and breaks ties by the draw, so its twin is the rule that each node must obey.
 
-function classRows({ labels, classCount }: Training, rows: number[]): number[] {
-  const counts = new Array<number>(classCount).fill(0);
-  for (const row of rows) counts[labels[row]]++;
-  return counts;
+function classWeights({ labels, classCount, weights }: Training, rows: number[]): number[] {
+  const totals = new Array<number>(classCount).fill(0);
+  for (const row of rows) totals[labels[row]] += weights ? weights[row] : 1;
+  return totals;
 }
 
 export function impurity(training: Training, ...sides: number[][]): number {
-  let sum = 0;
+  let result = 0;
   for (const side of sides) {
-    for (const count of classRows(training, side)) sum += Math.sqrt(count * (side.length - count));
+    const weights = classWeights(training, side);
+    const total = sum(weights);
+    for (const weight of weights) result += Math.sqrt(weight * (total - weight));
   }
-  return sum;
+  return result;
 }
 
 export function partition({ binned }: Training, rows: number[], column: number, threshold: number): number[][] {
@@ -62,8 +66,18 @@ export function leastImpurity(training: Training, rows: number[]): number {
   return least;
 }
 
-export function smoothedShares(training: Training, rows: number[], smoothing: number, parent?: number[]): number[] {
-  return classRows(training, rows).map((count, label) =>
-    parent ? (count + smoothing * parent[label]) / (rows.length + smoothing) : count / rows.length,
+/** `meanWeight` is that of the root's rows. A node's own rows count for at least a fifth of a row each. */
+export function smoothedShares(
+  training: Training,
+  rows: number[],
+  smoothing: number,
+  meanWeight: number,
+  parent?: number[],
+): number[] {
+  const weights = classWeights(training, rows);
+  const total = sum(weights);
+  const size = Math.max(total / meanWeight, 0.2 * rows.length);
+  return weights.map((weight, label) =>
+    parent ? ((weight / total) * size + smoothing * parent[label]) / (size + smoothing) : weight / total,
   );
 }
