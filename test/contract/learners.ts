@@ -1,6 +1,7 @@
 import { describe, onTestFinished } from "vitest";
 import { Classifier } from "../../src/index.js";
 import { ALL_LEARNERS } from "../../src/learners/baselines/registry.js";
+import { LEARNERS } from "../../src/learners/registry.js";
 import { DRIFT_VARIANTS } from "../learners/baselines/drift/variants.js";
 
 /** The options of every learner that the contract holds, by title. There are no exemptions. */
@@ -12,21 +13,26 @@ const UNDER_CONTRACT = [
   ]),
 ];
 
+/** Without the baselines, which are there to be compared with. */
+export const CORE = UNDER_CONTRACT.filter(([, { learner }]) =>
+  LEARNERS.some(({ name }) => name === (learner.name ?? learner)),
+);
+
 export const loadAny = (bytes) => Classifier.load(bytes, { learners: ALL_LEARNERS });
 
 export const CHUNK = 100;
 
 /** Defines tests once for each learner. `create(options)` makes a model that lasts until its test ends. */
-export function forEachLearner(defineTests) {
-  describe.each(UNDER_CONTRACT)("%s", (_title, chosen) => {
+export function forEachLearner(defineTests, learners = UNDER_CONTRACT) {
+  describe.each(learners)("%s", (_title, chosen) => {
     const create = (options = {}) => {
       const model = new Classifier({ ...chosen, chunkSize: CHUNK, ...options });
       onTestFinished(() => model.dispose());
       return model;
     };
-    const train = ({ rows, labels }, options = {}) => {
+    const train = ({ rows, labels, weights }, options = {}) => {
       const model = create(options);
-      model.learnMany(rows, labels);
+      model.learnMany(rows, labels, { weights });
       return model;
     };
     defineTests({ create, train });
