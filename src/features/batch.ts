@@ -126,7 +126,8 @@ export class Batch {
     const offsets = this.offsets.view;
     const entries = offsets[rows];
     this.count -= rows;
-    for (let row = 0; row <= this.count; row++) offsets[row] = offsets[row + rows] - entries;
+    // Without entries, every offset is already 0.
+    if (entryCount > 0) for (let row = 0; row <= this.count; row++) offsets[row] = offsets[row + rows] - entries;
     this.dense.copy(0, this.dense, rows * width, this.count * width);
     this.labels.copy(0, this.labels, rows, this.count);
     this.weights.copy(0, this.weights, rows, this.count);
@@ -151,9 +152,10 @@ export class Batch {
 
   /** The rows of each class, in order. */
   rowsByClass(): number[][] {
-    const rows = Array.from({ length: this.classCount }, (): number[] => []);
+    const left = this.classSizes();
+    const rows = left.map((size) => new Array<number>(size));
     const labels = this.labels.view;
-    for (let row = 0; row < this.count; row++) rows[labels[row]].push(row);
+    for (let row = this.count - 1; row >= 0; row--) rows[labels[row]][--left[labels[row]]] = row;
     return rows;
   }
 
