@@ -9,6 +9,7 @@ export { fitNaiveBayes, scoreNaiveBayes } from "./naive-bayes";
 export { classGradients, fitLeaves, growOblivious, obliviousWorkspaceBytes } from "./oblivious-growth";
 export { scoreOblivious } from "./oblivious-scoring";
 export { embedPoints } from "./points";
+export { sortDoubles } from "./sorting";
 export { copyWords, fillFloats, gatherDense, gatherSparse, sameWords } from "./rows";
 export { addScaled, logarithms, scale, softmax } from "./scores";
 export { errorProducts, stackingSlopes } from "./stacking";

@@ -34,6 +34,7 @@ export type Kernels = {
     slotCount: number, leastRows: number, tallies: Pointer, ratings: Pointer): void;
 
   columnRanges(dense: Pointer, rowCount: number, width: number, ranges: Pointer): void;
+  sortDoubles(values: Pointer, count: number): void;
   binDense(dense: Pointer, rowCount: number, width: number, columns: Pointer, columnCount: number, centres: Pointer,
     edges: Pointer, edgeStride: number, edgeCounts: Pointer, bins: Pointer, binStride: number): void;
   binSparse(offsets: Pointer, slots: Pointer, values: Pointer, rowCount: number, columnCount: number,

@@ -4,6 +4,7 @@ import { kernels } from "../../wasm/instance.js";
 import { fairShare } from "./arithmetic.js";
 
 const ranges = scratch.block(Float64Array);
+const samples = scratch.block(Float64Array);
 const BINARY = Float64Array.of(0, 1);
 
 /** What a batch's dense columns hold. */
@@ -12,7 +13,6 @@ export class ColumnProfile {
   readonly sampleRows: number[];
   private readonly ranges: Float64Array;
   private readonly run: number;
-  private readonly sorted: Float64Array;
 
   constructor(
     private readonly rows: Batch,
@@ -22,7 +22,7 @@ export class ColumnProfile {
     kernels().columnRanges(rows.dense.pointer, rows.count, rows.width, ranges.reserve(4 * this.run).pointer);
     this.ranges = ranges.read(4 * this.run);
     this.sampleRows = balancedSample(rows, sampleSize);
-    this.sorted = new Float64Array(this.sampleRows.length + 2);
+    samples.reserve(2 * (this.sampleRows.length + 2));
   }
 
   /** Whether rows differ in it, if only by being missing. */
@@ -31,10 +31,10 @@ export class ColumnProfile {
     return this.ranges[column] < this.ranges[this.run + column] || (missing > 0 && missing < this.rows.count);
   }
 
-  /** A sorted sample of a column that varies, with its extremes, or just 0 and 1. Valid until the next call. */
+  /** A sorted sample of a column that varies, with its extremes, or just 0 and 1. Valid until the next call, or until a block grows. */
   sample(column: number): Float64Array {
     if (this.ranges[3 * this.run + column] === 0) return BINARY;
-    const { sorted } = this;
+    const sorted = samples.view;
     const { width } = this.rows;
     const dense = this.rows.dense.view;
     sorted[0] = this.ranges[column];
@@ -44,7 +44,8 @@ export class ColumnProfile {
       const value = dense[row * width + column];
       if (!Number.isNaN(value)) sorted[count++] = value;
     }
-    return sorted.subarray(0, count).sort();
+    kernels().sortDoubles(samples.pointer, count);
+    return sorted.subarray(0, count);
   }
 }
 
