@@ -2,11 +2,9 @@ import { Command } from "commander";
 import { addLearnerFlags, createModels, type LearnerFlags } from "../src/cli/learner-flags.js";
 import { type EvaluationResult, evaluate } from "../src/evaluate/index.js";
 import { LEARNERS } from "../src/learners/registry.js";
-import { loadStream, readSuite } from "./suite.js";
+import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
 
-interface Flags extends LearnerFlags {
-  data: string;
-  stream?: string[];
+interface Flags extends LearnerFlags, StreamFlags {
   seeds: number;
 }
 
@@ -15,9 +13,8 @@ type Figures = number[];
 
 const command = new Command("bench:quality")
   .description("Runs our learners over a suite of streams. --chunk overrides the suite's; --seed is the first seed.")
-  .requiredOption("--data <dir>", "a folder with a suite.json")
-  .option("--stream <names...>", "streams of the suite (default: all)")
   .option("--seeds <n>", "runs of each learner on each stream", Number, 3);
+addStreamFlags(command);
 addLearnerFlags(command);
 const flags = command.parse().opts<Flags>();
 if (!Number.isInteger(flags.seeds) || flags.seeds < 1) command.error("error: --seeds takes a whole number from 1");
@@ -39,18 +36,18 @@ function printRow(stream: string, learner: string, figures: Figures): void {
   console.log(`| ${[stream, learner, ...metrics, Math.round(figures[4]).toLocaleString("en-US")].join(" | ")} |`);
 }
 
-const streams = readSuite(flags.data, flags.stream);
+const streams = chosenStreams(flags);
 const learners = flags.learner ?? LEARNERS.map(({ name }) => name);
 const streamMeans = learners.map((): Figures[] => []);
 
 console.log("| stream | learner | kappa | average precision | log loss | Brier | rows a second |");
 console.log(`| --- | --- |${" ---: |".repeat(5)}`);
-for (const stream of streams) {
-  const loaded = await loadStream(stream);
+for (const load of streams) {
+  const stream = await load();
   const runs = learners.map((): Figures[] => []);
   for (let run = 0; run < flags.seeds; run++) {
     const models = createModels({ chunk: stream.chunk, ...flags, learner: learners, seed: (flags.seed ?? 1) + run });
-    for (const [i, result] of (await evaluate([loaded], models)).entries()) runs[i].push(figuresOf(result));
+    for (const [i, result] of (await evaluate([stream], models)).entries()) runs[i].push(figuresOf(result));
     for (const model of models) model.dispose();
   }
   for (const [i, learner] of learners.entries()) {

@@ -16,6 +16,9 @@ export interface StreamRows {
   readonly labels: string[];
 }
 
+/** A stream in memory, from a file or from a seed. */
+export interface LoadedStream extends Omit<Stream, "file">, StreamRows {}
+
 /** The suite's streams, or those of them that are named, with their files' full paths. */
 export function readSuite(folder: string | undefined, names?: readonly string[]): Stream[] {
   if (folder === undefined) throw new Error("give --data DIR, a folder with a suite.json");
