@@ -1,26 +1,28 @@
 import { writeFileSync } from "node:fs";
 import { Command, Option } from "commander";
-import { evaluate } from "../src/evaluate/index.js";
 import { Classifier } from "../src/index.js";
 import { panelsOf } from "./chart/panels.js";
 import { drawChart } from "./chart/svg.js";
+import { labelsOption, type Regime, type Schedule, scheduleOf } from "./label-schedule.js";
 import { PEERS } from "./peers/catalogue.js";
-import { indexLabels } from "./peers/input.js";
+import { inputOf } from "./peers/input.js";
 import { type Outcome, printReport } from "./peers/report.js";
-import { runPeer } from "./peers/run.js";
+import { cachedRun, runPeer } from "./peers/run.js";
 import { scoreRun } from "./peers/score.js";
+import { replay } from "./replay.js";
 import { GOALS } from "./speed/goals.js";
 import { printRatios } from "./speed/report.js";
 import { runRounds } from "./speed/rounds.js";
 import { CAP_SECONDS } from "./speed/rules.js";
-import { loadStream, readSuite, type Stream, type StreamRows } from "./suite.js";
+import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
+import { type LoadedStream, readSuite } from "./suite.js";
 
-interface Flags {
-  data: string;
-  stream?: string[];
+interface Flags extends StreamFlags {
+  labels: Regime;
   peer?: string[];
   cap?: number;
   auto: boolean;
+  cached?: boolean;
   chart?: string;
   speed?: boolean;
 }
@@ -28,8 +30,7 @@ interface Flags {
 const peerNames = PEERS.map(({ name }) => name);
 const command = new Command("bench:peers")
   .description("Runs our default learner and other tools over a suite of streams. Delete .peers/results to run anew.")
-  .requiredOption("--data <dir>", "a folder with a suite.json")
-  .option("--stream <names...>", "streams of the suite (default: all)")
+  .addOption(labelsOption)
   .addOption(new Option("--peer <names...>", "tools to run (default: all)").choices(peerNames))
   .option(
     "--cap <seconds>",
@@ -37,35 +38,49 @@ const command = new Command("bench:peers")
     Number,
   )
   .option("--no-auto", "leave our own learner out")
+  .option("--cached", "run no peer, and report the results already in .peers/results")
   .option("--chart <out.svg>", "also draw quality against speed")
-  .addOption(new Option("--speed", "time the speed goals instead, with no cache").conflicts(["peer", "auto", "chart"]));
+  .addOption(
+    new Option("--speed", "time the speed goals instead, with no cache").conflicts([
+      "peer",
+      "auto",
+      "cached",
+      "chart",
+      "derived",
+      "labels",
+    ]),
+  );
+addStreamFlags(command);
 const flags = command.parse().opts<Flags>();
 const cap = flags.cap ?? (flags.speed ? CAP_SECONDS : 100);
 if (!(cap > 0)) command.error("error: --cap takes a number of seconds above 0");
 
-async function runOurs(stream: Stream, loaded: StreamRows): Promise<Outcome> {
+function runOurs(stream: LoadedStream, schedule: Schedule): Outcome {
   const model = new Classifier({ chunkSize: stream.chunk });
-  const [{ learner, metrics, rows, seconds }] = await evaluate([loaded], [model]);
+  const { metrics, rows, seconds } = replay(model, stream, schedule);
   model.dispose();
   const { kappa, averagePrecision } = metrics;
   // Our own labels already come from the online threshold.
   const figures = { kappa, thresholdKappa: kappa, averagePrecision, rowsPerSecond: rows / seconds };
-  return { stream: stream.name, tool: learner, reached: 1, ...figures };
+  return { stream: stream.name, tool: model.options.learner, reached: 1, ...figures };
 }
 
 async function compareQuality(): Promise<void> {
-  const streams = readSuite(flags.data, flags.stream);
+  const streams: Pick<LoadedStream, "name" | "kind">[] = [];
   const peers = PEERS.filter(({ name }) => flags.peer?.includes(name) ?? true);
   const outcomes: Outcome[] = [];
-  for (const stream of streams) {
-    const loaded = await loadStream(stream);
-    const labels = indexLabels(loaded.labels);
-    if (flags.auto) outcomes.push(await runOurs(stream, loaded));
+  for (const load of chosenStreams(flags)) {
+    const stream = await load();
+    streams.push({ name: stream.name, kind: stream.kind });
+    const schedule = scheduleOf(flags.labels, stream.labels, stream.chunk);
+    if (flags.auto) outcomes.push(runOurs(stream, schedule));
+    const input = inputOf(stream, schedule);
     for (const peer of peers.filter(({ kinds }) => kinds.includes(stream.kind))) {
-      const run = runPeer(peer, { stream, rows: loaded.rows, labels }, cap);
-      outcomes.push({ stream: stream.name, tool: peer.name, ...scoreRun(run, labels, stream.chunk) });
+      const run = cachedRun(peer, input, cap) ?? (flags.cached ? undefined : runPeer(peer, input, cap));
+      if (run !== undefined) outcomes.push({ stream: stream.name, tool: peer.name, ...scoreRun(run, input) });
     }
   }
+  console.log(`Labels: ${flags.labels}.${flags.cached ? " Cached runs only: a dash may also mean no run yet." : ""}`);
   printReport(outcomes, peers, cap);
   if (flags.chart !== undefined) writeFileSync(flags.chart, drawChart(panelsOf(outcomes, streams)));
 }

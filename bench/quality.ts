@@ -1,10 +1,12 @@
 import { Command } from "commander";
 import { addLearnerFlags, createModels, type LearnerFlags } from "../src/cli/learner-flags.js";
-import { type EvaluationResult, evaluate } from "../src/evaluate/index.js";
 import { LEARNERS } from "../src/learners/registry.js";
+import { labelsOption, type Regime, scheduleOf } from "./label-schedule.js";
+import { type Replay, replay } from "./replay.js";
 import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
 
 interface Flags extends LearnerFlags, StreamFlags {
+  labels: Regime;
   seeds: number;
 }
 
@@ -13,13 +15,14 @@ type Figures = number[];
 
 const command = new Command("bench:quality")
   .description("Runs our learners over a suite of streams. --chunk overrides the suite's; --seed is the first seed.")
+  .addOption(labelsOption)
   .option("--seeds <n>", "runs of each learner on each stream", Number, 3);
 addStreamFlags(command);
 addLearnerFlags(command);
 const flags = command.parse().opts<Flags>();
 if (!Number.isInteger(flags.seeds) || flags.seeds < 1) command.error("error: --seeds takes a whole number from 1");
 
-function figuresOf({ metrics, rows, seconds }: EvaluationResult): Figures {
+function figuresOf({ metrics, rows, seconds }: Replay): Figures {
   const { kappa, averagePrecision, logLoss, brier } = metrics;
   return [kappa, averagePrecision, logLoss, brier, rows / seconds].map((figure) => figure ?? Number.NaN);
 }
@@ -47,8 +50,11 @@ for (const load of streams) {
   const runs = learners.map((): Figures[] => []);
   for (let run = 0; run < flags.seeds; run++) {
     const models = createModels({ chunk: stream.chunk, ...flags, learner: learners, seed: (flags.seed ?? 1) + run });
-    for (const [i, result] of (await evaluate([stream], models)).entries()) runs[i].push(figuresOf(result));
-    for (const model of models) model.dispose();
+    for (const [i, model] of models.entries()) {
+      const schedule = scheduleOf(flags.labels, stream.labels, model.options.chunkSize);
+      runs[i].push(figuresOf(replay(model, stream, schedule)));
+      model.dispose();
+    }
   }
   for (const [i, learner] of learners.entries()) {
     const figures = meanOf(runs[i]);

@@ -20,10 +20,19 @@ const lightgbm: Peer = {
   kinds: ["table", "words", "text"],
 };
 
+const logistic: Peer = {
+  ...lightgbm,
+  name: "logistic",
+  packages: ["scikit-learn==1.9.1"],
+  driver: "logistic_refit.py",
+};
+
 /** The two forests have no way to read raw text, and `bayes` reads nothing else. */
 export const PEERS: readonly Peer[] = [
   lightgbm,
   { ...lightgbm, name: "lightgbm-balanced", extraArguments: ["balanced"] },
+  logistic,
+  { ...logistic, name: "logistic-balanced", extraArguments: ["balanced"] },
   {
     name: "vw",
     toolchain: python,

@@ -1,18 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Stream } from "../suite.js";
 import type { Peer } from "./catalogue.js";
-import { type Input, writeInput } from "./input.js";
+import type { Input } from "./input.js";
 import { PEERS_FOLDER } from "./toolchains.js";
 
 /** A folder that holds one stream as the drivers read it. */
-export interface Workspace {
+export interface Workspace extends Input {
   readonly folder: string;
-  readonly stream: Stream;
-  readonly rows: number;
-  readonly classes: number;
 }
 
 const DRIVERS = fileURLToPath(new URL("../../bench/peers/drivers", import.meta.url));
@@ -20,21 +16,24 @@ const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 
 const installed = new Set<string>();
 
-export function withWorkspace(input: Input, use: (workspace: Workspace) => void): void {
+export function withWorkspace<T>(input: Input, use: (workspace: Workspace) => T): T {
   mkdirSync(PEERS_FOLDER, { recursive: true });
   const folder = mkdtempSync(join(PEERS_FOLDER, "run-"));
   try {
-    writeInput(folder, input);
-    use({ folder, stream: input.stream, rows: input.rows.length, classes: input.labels.classes.length });
+    for (const [name, content] of Object.entries(input.files)) writeFileSync(join(folder, name), content);
+    return use({ ...input, folder });
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-export function runDriver(peer: Peer, { folder, stream, classes }: Workspace, cap: number, warmUp: number): void {
+export function runDriver(peer: Peer, workspace: Workspace, cap: number, warmUp: number): void {
+  const { folder, stream, labels, schedule } = workspace;
   if (!installed.has(peer.name)) peer.toolchain.install(peer.packages);
   installed.add(peer.name);
-  const job = [folder, stream.kind, stream.chunk, classes, cap, warmUp].map(String);
+  const job = [folder, stream.kind, schedule.chunk, labels.classes.length, cap, warmUp, schedule.firstScored].map(
+    String,
+  );
   const start = peer.toolchain.command(join(DRIVERS, peer.driver));
   // Standard output is kept for the report.
   process.stderr.write(runProgram([...start, ...job, ...(peer.extraArguments ?? [])]));

@@ -1,28 +1,33 @@
 import { Scorer } from "../../src/evaluate/index.js";
 import { AdaptiveThreshold } from "../../src/model/decision/adaptive-threshold.js";
-import type { IndexedLabels } from "./input.js";
+import type { Input } from "./input.js";
 import type { Figures } from "./report.js";
 import type { Run } from "./run.js";
 
 /** Scores a peer twice: by its own labels, and by those that our online threshold draws from its probabilities. */
-export function scoreRun({ predictions, seconds }: Run, { classes, indices }: IndexedLabels, chunk: number): Figures {
-  const width = 1 + classes.length;
-  const rows = Math.min(indices.length, chunk + predictions.length / width);
+export function scoreRun({ predictions, chunks, seconds }: Run, { labels, schedule }: Input): Figures {
+  const { classes, indices } = labels;
+  const { chunk, arrivals, firstScored } = schedule;
+  const rows = Math.min(indices.length, chunks * chunk);
+  const firstRow = firstScored * chunk;
+  const placeOf = (row: number) => (row - firstRow) * (1 + classes.length);
+  const scoresOf = (row: number) => predictions.subarray(placeOf(row) + 1, placeOf(row + 1));
   const own = new Scorer();
   const thresholded = new Scorer();
   const threshold = new AdaptiveThreshold();
-  const probabilities = new Float64Array(chunk * classes.length);
 
-  for (let start = chunk; start < rows; start += chunk) {
-    const actual = indices.subarray(start, start + chunk);
-    for (const [i, truth] of actual.entries()) {
-      const at = (start - chunk + i) * width;
-      const scores = predictions.subarray(at + 1, at + width);
-      probabilities.set(scores, i * classes.length);
+  for (let index = firstScored; index < chunks; index++) {
+    for (let row = index * chunk; row < Math.min(rows, (index + 1) * chunk); row++) {
+      const scores = scoresOf(row);
       const named = Object.fromEntries(classes.map((name, k) => [name, scores[k]]));
-      own.add(classes[truth], classes[predictions[at]] ?? null, named);
-      thresholded.add(classes[truth], classes[threshold.choose(probabilities, i * classes.length, classes.length)], {});
+      own.add(classes[indices[row]], classes[predictions[placeOf(row)]] ?? null, named);
+      thresholded.add(classes[indices[row]], classes[threshold.choose(scores, 0, classes.length)], {});
     }
+    // The threshold learns of a score only when its row's label arrives.
+    const arrived = arrivals[index].filter((row) => row >= firstRow);
+    const probabilities = new Float64Array(arrived.length * classes.length);
+    for (const [i, row] of arrived.entries()) probabilities.set(scoresOf(row), i * classes.length);
+    const actual = Int32Array.from(arrived, (row) => indices[row]);
     threshold.update(probabilities, actual, actual.length, classes.length);
   }
 

@@ -17,10 +17,10 @@ export function timeOurs({ work, learner }: Goal, stream: Stream): number {
 }
 
 /** Rows a second. */
-export function timeRival({ work }: Goal, rival: string, workspace: Workspace, cap: number): number {
+export function timeRival({ work }: Goal, rival: string, stream: Stream, workspace: Workspace, cap: number): number {
   if (work === "file") {
     const script = fileURLToPath(new URL("../../build/bench/parse-only.js", import.meta.url));
-    const { output, wall } = runNode(script, workspace.stream.file);
+    const { output, wall } = runNode(script, stream.file);
     return Number(output) / wall;
   }
   const peer = PEERS.find(({ name }) => name === rival);
@@ -32,7 +32,8 @@ export function timeRival({ work }: Goal, rival: string, workspace: Workspace, c
 }
 
 function streamRate(peer: Peer, workspace: Workspace, cap: number): number {
-  const { folder, stream, rows } = workspace;
+  const { folder, stream, labels } = workspace;
+  const rows = labels.indices.length;
   runDriver(peer, workspace, cap, WARM_UP_SECONDS);
   const clock = [0, ...readDoubles(folder, "clock.f64")];
   const chunks = clock.length - 1;

@@ -25,12 +25,14 @@ public class MoaForest {
     int classes = Integer.parseInt(arguments[3]);
     double cap = Double.parseDouble(arguments[4]);
     double warmUp = Double.parseDouble(arguments[5]);
+    int firstScored = Integer.parseInt(arguments[6]);
     Stream stream = new Stream(folder, classes);
-    if (warmUp > 0) runPass(folder, stream, chunkSize, classes, warmUp);
-    runPass(folder, stream, chunkSize, classes, cap);
+    if (warmUp > 0) runPass(folder, stream, chunkSize, firstScored, classes, warmUp);
+    runPass(folder, stream, chunkSize, firstScored, classes, cap);
   }
 
-  static void runPass(Path folder, Stream stream, int chunkSize, int classes, double cap) throws IOException {
+  static void runPass(Path folder, Stream stream, int chunkSize, int firstScored, int classes, double cap)
+      throws IOException {
     int rows = stream.labels.limit();
     AdaptiveRandomForest forest = new AdaptiveRandomForest();
     forest.ensembleSizeOption.setValue(10);
@@ -40,12 +42,14 @@ public class MoaForest {
     ByteBuffer output = ByteBuffer.allocate(Double.BYTES * (rows * (1 + classes) + 1)).order(ByteOrder.LITTLE_ENDIAN);
     ByteBuffer clock = ByteBuffer.allocate(Double.BYTES * (rows / chunkSize + 1)).order(ByteOrder.LITTLE_ENDIAN);
     double seconds = 0;
-    for (int start = 0; start < rows && seconds <= cap; start += chunkSize) {
-      List<Instance> chunk = IntStream.range(start, Math.min(rows, start + chunkSize)).mapToObj(stream::row).toList();
+    for (int index = 0, start = 0; start < rows && seconds <= cap; index++, start += chunkSize) {
+      int end = index < firstScored ? start : Math.min(rows, start + chunkSize);
+      List<Instance> chunk = IntStream.range(start, end).mapToObj(stream::row).toList();
+      List<Instance> arrived = stream.arrivalsAfter(index);
       List<double[]> votes = new ArrayList<>();
       long began = System.nanoTime();
-      if (start > 0) for (Instance row : chunk) votes.add(forest.getVotesForInstance(row));
-      for (Instance row : chunk) forest.trainOnInstance(row);
+      for (Instance row : chunk) votes.add(forest.getVotesForInstance(row));
+      for (Instance row : arrived) forest.trainOnInstance(row);
       seconds += (System.nanoTime() - began) / 1e9;
       clock.putDouble(seconds);
       for (double[] vote : votes) writePrediction(output, Arrays.copyOf(vote, classes));
@@ -64,6 +68,8 @@ public class MoaForest {
 
   static class Stream {
     final IntBuffer labels;
+    final IntBuffer arrivals;
+    final IntBuffer arrivalOffsets;
     final IntBuffer offsets;
     final IntBuffer columns;
     final DoubleBuffer values;
@@ -71,6 +77,8 @@ public class MoaForest {
 
     Stream(Path folder, int classes) throws IOException {
       labels = read(folder, "labels.i32").asIntBuffer();
+      arrivals = read(folder, "arrivals.i32").asIntBuffer();
+      arrivalOffsets = read(folder, "arrival-offsets.i32").asIntBuffer();
       offsets = read(folder, "offsets.i32").asIntBuffer();
       columns = read(folder, "columns.i32").asIntBuffer();
       values = read(folder, "values.f64").asDoubleBuffer();
@@ -80,6 +88,11 @@ public class MoaForest {
       attributes.add(attribute("class", classes));
       header = new InstancesHeader(new Instances("stream", attributes, 0));
       header.setClassIndex(attributes.size() - 1);
+    }
+
+    List<Instance> arrivalsAfter(int chunk) {
+      IntStream places = IntStream.range(arrivalOffsets.get(chunk), arrivalOffsets.get(chunk + 1));
+      return places.map(arrivals::get).mapToObj(this::row).toList();
     }
 
     /** Dense even for words: the trees read cells by index, which a sparse instance has to search for. */

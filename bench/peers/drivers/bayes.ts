@@ -12,9 +12,11 @@ interface Bayes {
 }
 
 const [folder, , ...numbers] = process.argv.slice(2);
-const [chunk, classes, cap, warmUp] = numbers.map(Number);
+const [chunk, classes, cap, warmUp, firstScored] = numbers.map(Number);
 const texts: string[] = JSON.parse(readFileSync(join(folder, "texts.json"), "utf8"));
-const labels = new Int32Array(new Uint8Array(readFileSync(join(folder, "labels.i32"))).buffer);
+const [labels, arrivals, arrivalOffsets] = ["labels", "arrivals", "arrival-offsets"].map(
+  (name) => new Int32Array(new Uint8Array(readFileSync(join(folder, `${name}.i32`))).buffer),
+);
 const createModel: () => Bayes = createRequire(join(PEERS_FOLDER, "package.json"))("bayes");
 
 /** The package gives only a label, so its probabilities are worked out from its counts, off the clock. */
@@ -38,13 +40,14 @@ async function runPass(limit: number): Promise<void> {
   const clock: number[] = [];
   const output: number[] = [];
   let seconds = 0;
-  for (let start = 0; start < texts.length && seconds <= limit; start += chunk) {
-    const rows = texts.slice(start, start + chunk);
-    const probabilities = start > 0 ? rows.map((text) => probabilitiesOf(model, text)) : [];
+  for (let index = 0; index * chunk < texts.length && seconds <= limit; index++) {
+    const rows = index < firstScored ? [] : texts.slice(index * chunk, (index + 1) * chunk);
+    const arrived = arrivals.subarray(arrivalOffsets[index], arrivalOffsets[index + 1]);
+    const probabilities = rows.map((text) => probabilitiesOf(model, text));
     const chosen: (string | null)[] = [];
     const began = performance.now();
-    if (start > 0) for (const text of rows) chosen.push(await model.categorize(text));
-    for (const [i, text] of rows.entries()) await model.learn(text, String(labels[start + i]));
+    for (const text of rows) chosen.push(await model.categorize(text));
+    for (const row of arrived) await model.learn(texts[row], String(labels[row]));
     seconds += (performance.now() - began) / 1000;
     clock.push(seconds);
     for (const [i, label] of chosen.entries()) output.push(Number(label ?? -1), ...probabilities[i]);

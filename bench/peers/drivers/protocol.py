@@ -12,16 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 
 Labels = NDArray[np.int32]
+Rows = NDArray[np.int32]
 Chunk = TypeVar("Chunk")
 
 
 class Job:
     def __init__(self) -> None:
-        folder, self.kind, chunk, classes, cap, warm_up, *self.extra = sys.argv[1:]
+        folder, self.kind, chunk, classes, cap, warm_up, first_scored, *self.extra = sys.argv[1:]
         self.folder = Path(folder)
         self.chunk, self.classes, self.cap = int(chunk), int(classes), float(cap)
-        self.warm_up = float(warm_up)
+        self.warm_up, self.first_scored = float(warm_up), int(first_scored)
         self.labels = self._integers("labels")
+        self.arrivals: list[Rows] = np.split(self._integers("arrivals"), self._integers("arrival-offsets")[1:-1])
         if self.kind == "text":
             self.texts: list[str] = json.loads((self.folder / "texts.json").read_bytes())
         else:
@@ -34,7 +36,7 @@ class Job:
 
 
 class Peer(Protocol[Chunk]):
-    def prepare(self, rows: slice) -> Chunk:
+    def prepare(self, rows: Rows) -> Chunk:
         """Puts rows into the peer's own form, off the clock."""
 
     def encode(self, chunk: Chunk) -> Chunk:
@@ -45,6 +47,9 @@ class Peer(Protocol[Chunk]):
         """A row of probabilities for each row. The label is the likeliest class."""
 
     def learn(self, chunk: Chunk, labels: Labels) -> None: ...
+
+    def wait(self) -> None:
+        """Called in place of `learn` after a chunk that brings no labels."""
 
 
 def run(create: Callable[[Job], Peer[Chunk]]) -> None:
@@ -58,13 +63,20 @@ def run_pass(job: Job, peer: Peer[Chunk], cap: float) -> None:
     clock: list[float] = []
     seconds = 0.0
     with open(job.folder / "output.f64", "wb") as output:
-        for start in range(0, len(job.labels), job.chunk):
-            rows = slice(start, start + job.chunk)
-            prepared = peer.prepare(rows)
+        for index, arrived in enumerate(job.arrivals):
+            rows = np.arange(index * job.chunk, min((index + 1) * job.chunk, len(job.labels)), dtype=np.int32)
+            scored = index >= job.first_scored
+            # A chunk that is learned as soon as it is predicted is encoded only once.
+            shared = scored and np.array_equal(rows, arrived)
+            to_predict = peer.prepare(rows) if scored else None
+            to_learn = peer.prepare(arrived) if len(arrived) > 0 and not shared else None
             began = perf_counter()
-            chunk = peer.encode(prepared)
-            probabilities = peer.predict(chunk) if start > 0 else None
-            peer.learn(chunk, job.labels[rows])
+            chunk = peer.encode(to_predict) if scored else None
+            probabilities = peer.predict(chunk) if scored else None
+            if len(arrived) > 0:
+                peer.learn(chunk if shared else peer.encode(to_learn), job.labels[arrived])
+            else:
+                peer.wait()
             seconds += perf_counter() - began
             clock.append(seconds)
             if probabilities is not None:

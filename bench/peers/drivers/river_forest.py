@@ -5,7 +5,7 @@ import math
 import numpy as np
 from river.forest import ARFClassifier
 
-from protocol import Job, Labels, Peer, run
+from protocol import Job, Labels, Peer, Rows, run
 
 Chunk = list[dict[int, float]]
 
@@ -15,7 +15,7 @@ class Forest(Peer[Chunk]):
         self.job = job
         self.forest = ARFClassifier(n_models=10, seed=1, nominal_attributes=set(np.flatnonzero(job.levels).tolist()))
 
-    def prepare(self, rows: slice) -> Chunk:
+    def prepare(self, rows: Rows) -> Chunk:
         # Zeros are spelt out, since to River an absent key is missing.
         columns = list(range(len(self.job.levels)))
         return [

@@ -5,7 +5,7 @@ import re
 
 from vowpalwabbit import Workspace
 
-from protocol import Job, Labels, Peer, run
+from protocol import Job, Labels, Peer, Rows, run
 
 WORD = re.compile(r"\w+")
 
@@ -18,9 +18,9 @@ class VowpalWabbit(Peer[list[str]]):
         self.workspace = Workspace(f"--quiet --loss_function logistic {reduction}")
         self.names = ["-1", "1"] if self.binary else [str(index + 1) for index in range(job.classes)]
 
-    def prepare(self, rows: slice) -> list[str]:
+    def prepare(self, rows: Rows) -> list[str]:
         if self.job.kind == "text":
-            return self.job.texts[rows]
+            return [self.job.texts[row] for row in rows]
         matrix = self.job.matrix[rows]
         if self.job.kind == "words":
             return ["| " + " ".join(map(str, columns)) for columns in matrix.tolil().rows]

@@ -1,0 +1,40 @@
+import { type EvaluationResult, Scorer } from "../src/evaluate/index.js";
+import type { Classifier } from "../src/index.js";
+import type { Schedule } from "./label-schedule.js";
+import type { StreamRows } from "./suite.js";
+
+export type Replay = Pick<EvaluationResult, "metrics" | "rows" | "seconds">;
+
+/** Predicts and observes as `evaluate` does, but learns by the schedule, which `evaluate`'s one delay cannot express. */
+export function replay(model: Classifier, { rows, labels }: StreamRows, schedule: Schedule): Replay {
+  const { observeEvery, positive } = model.options;
+  const scorer = new Scorer({ positive });
+  let milliseconds = 0;
+
+  function predictChunk(index: number): void {
+    const end = Math.min(rows.length, (index + 1) * schedule.chunk);
+    for (let from = index * schedule.chunk; from < end; from += observeEvery) {
+      const slice = rows.slice(from, Math.min(end, from + observeEvery));
+      const began = performance.now();
+      const predictions = model.predictMany(slice);
+      model.observe(slice);
+      milliseconds += performance.now() - began;
+      if (index < schedule.firstScored) continue;
+      for (const [i, { label, probabilities }] of predictions.entries()) {
+        scorer.add(labels[from + i], label, probabilities);
+      }
+    }
+    scorer.endChunk();
+  }
+
+  for (const [index, arrived] of schedule.arrivals.entries()) {
+    if (index > 0) predictChunk(index);
+    if (arrived.length === 0) continue;
+    const arrivedRows = arrived.map((row) => rows[row]);
+    const arrivedLabels = arrived.map((row) => labels[row]);
+    const began = performance.now();
+    model.learnMany(arrivedRows, arrivedLabels);
+    milliseconds += performance.now() - began;
+  }
+  return { metrics: scorer.result().metrics, rows: rows.length, seconds: milliseconds / 1000 };
+}
