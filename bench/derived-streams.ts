@@ -16,8 +16,8 @@ const RECIPES: Readonly<Record<string, Recipe>> = {
   "smog-rare": { chunk: 250, draw: () => smogStream({ seed: 2, rareShare: 0.03, outages: 0.08 }) },
   sensors: { chunk: 500, draw: () => sensorStream({ seed: 3, batches: UNEVEN_BATCHES, run: 30, drift: 0.15 }) },
   "sensors-mixed": { chunk: 250, draw: () => sensorStream({ seed: 4, batches: EVEN_BATCHES, run: 4, drift: 0.25 }) },
-  loans: { chunk: 1_000, draw: () => loanStream({ seed: 5, rows: 50_000, badShare: 0.2, persistence: 1 }) },
-  "loans-drifting": { chunk: 500, draw: () => loanStream({ seed: 6, rows: 30_000, badShare: 0.2, persistence: 0.98 }) },
+  loans: { chunk: 500, draw: () => loanStream({ seed: 5, rows: 10_000, badShare: 0.15, persistence: 1 }) },
+  "loans-drifting": { chunk: 250, draw: () => loanStream({ seed: 6, rows: 5_000, badShare: 0.2, persistence: 0.98 }) },
 };
 
 export const DERIVED_NAMES = Object.keys(RECIPES);
