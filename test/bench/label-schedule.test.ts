@@ -5,7 +5,10 @@ import { Random } from "../../src/learners/parts/random.js";
 const CHUNK = 20;
 const random = new Random(1);
 // 35 whole chunks and a part of one. The first row is rare, so that "common" cannot mean "first seen".
-const labels = ["fraud", ...Array.from({ length: 35 * CHUNK + 6 }, () => ["fraud", "abuse"][random.bits() % 12] ?? "ok")];
+const labels = [
+  "fraud",
+  ...Array.from({ length: 35 * CHUNK + 6 }, () => ["fraud", "abuse"][random.bits() % 12] ?? "ok"),
+];
 const chunkOf = (row: number) => Math.floor(row / CHUNK);
 const LAST_CHUNK = chunkOf(labels.length - 1);
 
