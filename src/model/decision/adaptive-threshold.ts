@@ -3,7 +3,7 @@ import { floodsNewClass } from "../../learners/parts/class-shares.js";
 import { exp, log } from "../../learners/parts/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import type { Rule } from "./rule.js";
+import type { Rule, ScoredChunk } from "./rule.js";
 import { BINS, binOf, countFrom, ScoreHistogram, thresholdAt } from "./score-histogram.js";
 
 /** The past fades over this many rare rows, since they are what the evidence is short of. */
@@ -55,8 +55,8 @@ export class AdaptiveThreshold implements Rule {
     return positive === 1 ? this.boundary : 1 - this.boundary;
   }
 
-  /** Takes a chunk's probabilities as they were before its labels were known. */
-  update(probabilities: Float64Array, labels: Int32Array, count: number, classCount: number): void {
+  update(chunk: ScoredChunk): void {
+    const { probabilities, labels, count, classCount } = chunk;
     if (count === 0) return;
     const actual = new Array<number>(classCount).fill(0);
     let chosen = new Array<number>(classCount).fill(0);
@@ -82,7 +82,7 @@ export class AdaptiveThreshold implements Rule {
     const kappa = (rareRows * this.kappaSoFar(rows) + PRIOR_ROWS / 2) / (rareRows + PRIOR_ROWS);
     this.handicaps = this.actual.map((own) => ((1 - kappa) * own) / rows);
     if (classCount !== 2) return;
-    if (telling) this.histogram.add(probabilities, labels, count, 2, 1, kept);
+    if (telling) this.histogram.add(chunk, 1, kept);
     const calibrated = (1 + this.handicaps[1] - this.handicaps[0]) / 2;
     const { threshold, gain } = this.bestThreshold(calibrated);
     // By luck the best threshold gains a few rows' worth. Many more show that the scores are not calibrated.

@@ -46,11 +46,14 @@ export class Decider {
     return chosen;
   }
 
-  learn({ labels, count, classCount }: Batch, forecast: Scores, classRows: readonly number[]): void {
+  learn({ labels, weights, count, classCount }: Batch, forecast: Scores, classRows: readonly number[]): void {
     if (this.rule.update === undefined) return;
     const probabilities = count * classCount <= working.length ? working : new Float64Array(count * classCount);
     forecast.writeProbabilities(probabilities, 0);
-    this.rule.update(probabilities, labels.view, count, classCount, this.positive(classRows));
+    this.rule.update(
+      { probabilities, labels: labels.view, weights: weights.view, count, classCount },
+      this.positive(classRows),
+    );
   }
 
   save(predictOnly: boolean): State | undefined {

@@ -1,14 +1,22 @@
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 
+/** A chunk's probabilities, row after row, as they were before its labels were known. The arrays may be longer. */
+export interface ScoredChunk {
+  readonly probabilities: Float64Array;
+  readonly labels: Int32Array;
+  readonly weights: Float32Array;
+  readonly count: number;
+  readonly classCount: number;
+}
+
 /** Turns probabilities, row after row, into classes. `positive` is a class's index, or -1 if it has not come yet. */
 export interface Rule {
   /** The class of the row whose probabilities begin at `start`. */
   choose(probabilities: Float64Array, start: number, classCount: number, positive: number): number;
   /** The probability from which the positive class is chosen, or `null` if no one number decides that. */
   threshold(classCount: number, positive: number): number | null;
-  /** Takes a chunk's probabilities as they were before its labels were known. */
-  update?(probabilities: Float64Array, labels: Int32Array, count: number, classCount: number, positive: number): void;
+  update?(chunk: ScoredChunk, positive: number): void;
   save?(predictOnly: boolean): State;
   restore?(saved: Saved, classCount: number, predictOnly: boolean): void;
 }

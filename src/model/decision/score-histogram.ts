@@ -1,5 +1,6 @@
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
+import type { ScoredChunk } from "./rule.js";
 
 /** Eight bins for each doubling of the odds, from 2^-32 to 2^32. Cut c flags the rows of bin c and above. */
 export const BINS = 512;
@@ -31,14 +32,12 @@ export class ScoreHistogram {
   positives: Float64Array = new Float64Array(BINS);
   negatives: Float64Array = new Float64Array(BINS);
 
-  /** Scales the old counts by `kept`, then adds the rows. */
+  /** Scales the old counts by `kept`, then adds each row by its weight times `scale`. */
   add(
-    probabilities: Float64Array,
-    labels: Int32Array,
-    count: number,
-    classCount: number,
+    { probabilities, labels, weights, count, classCount }: ScoredChunk,
     positive: number,
     kept: number,
+    scale = 1,
   ): void {
     const { positives, negatives } = this;
     for (let bin = 0; bin < BINS; bin++) {
@@ -47,7 +46,8 @@ export class ScoreHistogram {
       negatives[bin] = negatives[bin] < 1e-9 ? 0 : negatives[bin] * kept;
     }
     for (let row = 0; row < count; row++) {
-      (labels[row] === positive ? positives : negatives)[binOf(probabilities[row * classCount + positive])]++;
+      (labels[row] === positive ? positives : negatives)[binOf(probabilities[row * classCount + positive])] +=
+        scale * weights[row];
     }
   }
 

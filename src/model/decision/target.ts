@@ -1,6 +1,6 @@
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import { Cutoff } from "./rule.js";
+import { Cutoff, type ScoredChunk } from "./rule.js";
 import { BINS, countFrom, EVEN_ODDS, ScoreHistogram, thresholdAt } from "./score-histogram.js";
 
 /** The histogram fades over this many rows that are positive or flagged. */
@@ -35,7 +35,8 @@ export class Target extends Cutoff {
     return positive === this.positive && this.learned !== null ? this.learned : super.threshold(classCount, positive);
   }
 
-  update(probabilities: Float64Array, labels: Int32Array, count: number, classCount: number, positive: number): void {
+  update(chunk: ScoredChunk, positive: number): void {
+    const { probabilities, labels, count, classCount } = chunk;
     if (positive < 0 || classCount < 2) return;
     if (positive !== this.positive) this.turnTo(positive, classCount);
     const threshold = this.threshold(classCount, positive);
@@ -50,7 +51,7 @@ export class Target extends Cutoff {
     const due = target * (this.metric === "precision" ? flagged : positives);
     // A surplus is not banked, so a good past excuses no bad present. A debt is capped, so that it can be repaid.
     this.owed = Math.max(0, Math.min(this.owed + due - hits, (1 - target) * MEMORY));
-    histogram.add(probabilities, labels, count, classCount, positive, MEMORY / (MEMORY + positives + flagged - hits));
+    histogram.add(chunk, positive, MEMORY / (MEMORY + positives + flagged - hits));
     if (countFrom(histogram.positives, 0) < LEAST_POSITIVES && this.learned === null) return;
     // Aiming at 1 would put the threshold at the mercy of a single row.
     const aim = target + Math.min(this.owed / REPAYMENT_ROWS, 0.9 * (1 - target));

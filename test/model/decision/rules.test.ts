@@ -26,7 +26,8 @@ function chunks(count, { shares = [0.95, 0.05], gap = 2, bias = 0, seed = 1 } = 
       const total = odds.reduce((a, b) => a + b);
       return odds.map((value) => value / total);
     });
-    return { labels, probabilities: Float64Array.from(rows), classCount: shares.length };
+    const weights = new Float32Array(ROWS).fill(1);
+    return { labels, weights, probabilities: Float64Array.from(rows), count: ROWS, classCount: shares.length };
   });
 }
 
@@ -34,7 +35,8 @@ function chunks(count, { shares = [0.95, 0.05], gap = 2, bias = 0, seed = 1 } = 
 function run(rule, stream, positive = 1) {
   const [all, own] = [new Scorer(), new Scorer({ positive: true })];
   const counted = { precision: 0, recall: 0 };
-  for (const { labels, probabilities, classCount } of stream) {
+  for (const chunk of stream) {
+    const { labels, probabilities, classCount } = chunk;
     labels.forEach((label, row) => {
       const chosen = rule.choose(probabilities, row * classCount, classCount, positive);
       counted.precision += Number(chosen === positive);
@@ -42,7 +44,7 @@ function run(rule, stream, positive = 1) {
       all.add(label, chosen, {});
       own.add(label === positive, chosen === positive, {});
     });
-    rule.update?.(probabilities, labels, ROWS, classCount, positive);
+    rule.update?.(chunk, positive);
   }
   return { ...own.result().metrics, kappa: all.result().metrics.kappa, counted };
 }
@@ -104,8 +106,8 @@ describe.each(["precision", "recall"])("a target %s", (metric) => {
     const [turned, steady] = [1, 0].map((first) => {
       const rule = createRule({ [metric]: 0.8 });
       run(rule, chunks(20, { shares: [0.5, 0.5], gap: 1, bias: 2 }), first);
-      const [{ probabilities, labels }] = chunks(1, { shares: [0.5, 0.5], gap: 1, bias: 2 });
-      rule.update(probabilities, labels, 1, 2, 0);
+      const [chunk] = chunks(1, { shares: [0.5, 0.5], gap: 1, bias: 2 });
+      rule.update({ ...chunk, count: 1 }, 0);
       return rule.threshold(2, 0);
     });
     expect(turned).toBeCloseTo(steady, 1);
