@@ -10,6 +10,9 @@ export class Classes {
   readonly names: string[] = [];
   private readonly indexByName = new Map<string, number>();
 
+  /** With `declared`, no other label is admitted. */
+  constructor(readonly declared?: readonly Label[]) {}
+
   get count(): number {
     return this.labels.length;
   }
@@ -26,6 +29,7 @@ export class Classes {
     if (known !== undefined) return known;
     const name = String(label);
     if (name.length > LIMITS.nameLength) throw new Refusal(`the label is over ${LIMITS.nameLength} characters long`);
+    if (!isAmong(label, this.declared)) throw new Refusal(`the label ${undeclared(label, this.declared)}`);
     if (this.count === LIMITS.classes) {
       throw new Refusal(`the label ${describe(label)} would be a class past the limit of ${LIMITS.classes}`);
     }
@@ -42,7 +46,7 @@ export class Classes {
   restore(saved: Saved): void {
     for (const item of saved.list([0, LIMITS.classes])) {
       const { value } = item;
-      item.check(isLabel(value) && String(value).length <= LIMITS.nameLength, "is not a label");
+      item.check(isClass(value) && isAmong(value, this.declared), "is not a label");
       item.check(this.find(value as Label) === undefined, "repeats a class");
       this.admit(value);
     }
@@ -51,4 +55,18 @@ export class Classes {
 
 export function isLabel(value: unknown): value is Label {
   return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+}
+
+export function isClass(value: unknown): value is Label {
+  return isLabel(value) && String(value).length <= LIMITS.nameLength;
+}
+
+/** Where no classes are declared, every label is. */
+export function isAmong(label: Label, declared: readonly Label[] | undefined): boolean {
+  return declared?.some((other) => String(other) === String(label)) ?? true;
+}
+
+export function undeclared(label: Label, declared: readonly Label[] = []): string {
+  const shown = declared.slice(0, 8).map(describe).join(", ");
+  return `${describe(label)} is not among the declared classes: ${shown}${declared.length > 8 ? ", …" : ""}`;
 }

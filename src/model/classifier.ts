@@ -49,7 +49,7 @@ export class Classifier {
   #savedMetadata: Record<string, unknown> = {};
   #predictOnly = false;
   readonly #arena = new Arena();
-  readonly #classes = new Classes();
+  readonly #classes: Classes;
   readonly #schema: Schema;
   readonly #encoder: Encoder;
   readonly #notifier: Notifier;
@@ -62,6 +62,7 @@ export class Classifier {
   constructor(options: ClassifierOptions = {}) {
     const resolved = resolveOptions(options);
     this.options = resolved.options;
+    this.#classes = new Classes(this.options.classes);
     this.#schema = new Schema(new Map(Object.entries(this.options.fields)));
     this.#encoder = new Encoder(this.#schema, this.#classes, resolved.definition.wordPairs ?? false);
     this.#notifier = new Notifier(resolved.onDrift);

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { isLabel } from "../features/classes.js";
+import { isAmong, isClass, isLabel, undeclared } from "../features/classes.js";
+import { LIMITS } from "../features/limits.js";
 import { describe } from "../features/refusal.js";
 import type { FieldKind, Label } from "../features/row.js";
 import { isList } from "../features/sparse-writer.js";
@@ -36,6 +37,8 @@ interface CommonOptions extends Callbacks {
   seed?: number;
   /** Kinds by field name. Otherwise a value's type decides. */
   fields?: Readonly<Record<string, FieldKind>>;
+  /** The only labels that it takes. By default any new label starts a class. */
+  classes?: readonly Label[];
   /** The class that matters. Default: the rarest so far. */
   positive?: Label;
   /** How probabilities become a label. The default is the learner's. */
@@ -62,6 +65,7 @@ export interface ResolvedOptions {
   readonly observeEvery: number;
   readonly seed: number;
   readonly fields: Readonly<Record<string, FieldKind>>;
+  readonly classes?: readonly Label[];
   readonly positive?: Label;
   readonly decision: Decision;
   readonly [option: string]: unknown;
@@ -95,6 +99,11 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return describe(value) === "an object";
 }
 
+function isClassList(given: unknown): boolean {
+  if (!Array.isArray(given) || given.length < 2 || given.length > LIMITS.classes) return false;
+  return new Set(given.filter(isClass).map(String)).size === given.length;
+}
+
 const callbacks = {
   onDrift: v.optional(
     v.custom<(event: DriftEvent) => void>((given) => typeof given === "function", "must be a function"),
@@ -114,6 +123,7 @@ const commonOptions = {
     ),
     {},
   ),
+  classes: v.optional(v.custom<Label[]>(isClassList, `must list from 2 to ${LIMITS.classes} different labels`)),
   positive: v.optional(v.custom<Label>(isLabel, "must be a string, a finite number or a boolean")),
   decision: v.optional(decisionOption),
   ...callbacks,
@@ -136,7 +146,10 @@ export function resolveOptions(given: unknown): { definition: Definition; option
     asRecord(given),
     `learner "${definition.name}"`,
   );
-  const { chunkSize, observeEvery, fields, decision } = parsed;
+  const { chunkSize, observeEvery, fields, decision, classes, positive } = parsed;
+  if (positive !== undefined && !isAmong(positive, classes)) {
+    throw new TypeError(`option "positive" ${undeclared(positive, classes)}`);
+  }
   const resolved = {
     ...parsed,
     learner: definition.name,

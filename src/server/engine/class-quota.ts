@@ -5,11 +5,12 @@ import { type Label, RowError } from "../../features/row.js";
 /** Refuses now the labels that a model would refuse later, since once a label is acknowledged it must be learned. */
 export class ClassQuota {
   /** Every class that has been acknowledged, which the replica may not know yet. */
-  private readonly taken = new Classes();
+  private readonly taken: Classes;
   /** The new classes of each write that is under way. */
   private readonly held = new Set<Set<Label>>();
 
-  constructor(known: readonly Label[]) {
+  constructor(known: readonly Label[], declared?: readonly Label[]) {
+    this.taken = new Classes(declared);
     this.take(known);
   }
 

@@ -15,7 +15,7 @@ import {
 import { Backlog } from "./backlog.js";
 import { claimDirectory, type Directory } from "./directory.js";
 import { LearnerThread } from "./learner-thread.js";
-import { checkInstallable, checkRecreation, createEmpty } from "./model-options.js";
+import { checkDeclared, checkInstallable, checkRecreation, createEmpty } from "./model-options.js";
 import { ServedModel } from "./served-model.js";
 import { type ModelRecord, Store } from "./store.js";
 import { TimeBudget } from "./time-budget.js";
@@ -90,6 +90,7 @@ class Engine implements Service {
   async create(name: string, options: Record<string, unknown>, given?: Partial<FeedbackSettings>): Promise<boolean> {
     const feedback = { ...DEFAULT_FEEDBACK, ...given };
     const empty = createEmpty(options);
+    checkDeclared(feedback.defaultLabel, empty.options);
     return this.inTurn(async () => {
       const existing = this.models.get(name);
       if (existing === undefined) return this.add(name, feedback, empty.bytes);
@@ -107,7 +108,7 @@ class Engine implements Service {
       checkInstallable(found);
       const existing = this.models.get(name);
       if (existing === undefined) return this.add(name, DEFAULT_FEEDBACK, bytes);
-      await existing.replace(bytes, found.classes);
+      await existing.replace(bytes, found);
       return false;
     });
   }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isAmong, undeclared } from "../../features/classes.js";
 import { describe } from "../../features/refusal.js";
 import type { Label } from "../../features/row.js";
 import { Classifier } from "../../model/classifier.js";
@@ -48,9 +49,23 @@ export function checkRecreation(
   throw new ServiceError("conflict", `${cause}; to change only its feedback settings, send them alone`);
 }
 
+/** Otherwise every row that expires would be refused. */
+export function checkDeclared(defaultLabel: Label | undefined, { classes }: ResolvedOptions): void {
+  if (defaultLabel === undefined || isAmong(defaultLabel, classes)) return;
+  throw new ServiceError("invalid", `feedback.defaultLabel ${undeclared(defaultLabel, classes)}`);
+}
+
+/** What a snapshot says of its classes. */
+export interface SnapshotClasses {
+  readonly options: ResolvedOptions;
+  readonly classes: readonly Label[];
+}
+
 /** A default label in another spelling would show only weeks later, as a class of its own. */
-export function checkDefaultLabel(defaultLabel: Label | undefined, classes: readonly Label[]): void {
-  if (defaultLabel === undefined || classes.length < 2 || classes.map(String).includes(String(defaultLabel))) return;
+export function checkDefaultLabel(defaultLabel: Label | undefined, { options, classes }: SnapshotClasses): void {
+  checkDeclared(defaultLabel, options);
+  if (options.classes !== undefined) return;
+  if (defaultLabel === undefined || classes.length < 2 || isAmong(defaultLabel, classes)) return;
   const cause = `feedback.defaultLabel is ${describe(defaultLabel)}, which is no class of this snapshot`;
   throw new ServiceError("invalid", `${cause}; change the setting first`);
 }

@@ -12,7 +12,7 @@ import {
 } from "../service.js";
 import { ClassQuota } from "./class-quota.js";
 import { IdLedger, type RememberedRow } from "./id-ledger.js";
-import { checkDefaultLabel } from "./model-options.js";
+import { checkDeclared, checkDefaultLabel, type SnapshotClasses } from "./model-options.js";
 import { Outcomes } from "./outcomes.js";
 import type { ModelRecord } from "./store.js";
 import { type Shared, Trainer } from "./trainer.js";
@@ -57,9 +57,9 @@ export class ServedModel {
     this.classes = this.quotaFor(this.trainer.latest.classes);
   }
 
-  /** Remembered rows and learned ids stay. `classes` are those of the new model. */
-  async replace(bytes: Uint8Array, classes: readonly Label[]): Promise<void> {
-    checkDefaultLabel(this.settings.defaultLabel, classes);
+  /** Remembered rows and learned ids stay. */
+  async replace(bytes: Uint8Array, snapshot: SnapshotClasses): Promise<void> {
+    checkDefaultLabel(this.settings.defaultLabel, snapshot);
     this.isReplacing = true;
     try {
       await this.update((record) => {
@@ -73,6 +73,7 @@ export class ServedModel {
   }
 
   async changeSettings(settings: FeedbackSettings): Promise<void> {
+    checkDeclared(settings.defaultLabel, this.trainer.replica.options);
     const labels = settings.defaultLabel === undefined ? [] : [settings.defaultLabel];
     await this.classes.during(labels, () =>
       this.update((record) => {
@@ -195,8 +196,9 @@ export class ServedModel {
   /** The default label has a place from the start, so that expired rows can always be learned. */
   private quotaFor(classes: readonly Label[]): ClassQuota {
     const { defaultLabel } = this.settings;
+    const declared = this.trainer.replica.options.classes;
     try {
-      return new ClassQuota(defaultLabel === undefined ? classes : [...classes, defaultLabel]);
+      return new ClassQuota(defaultLabel === undefined ? classes : [...classes, defaultLabel], declared);
     } catch {
       throw new ServiceError("invalid", `feedback.defaultLabel would be a class past the limit of ${LIMITS.classes}`);
     }

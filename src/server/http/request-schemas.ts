@@ -54,7 +54,17 @@ export const feedbackSettings = closedObject(
 export const modelOptions: Schema = {
   description: "The options of a Classifier, which refuses any that its learner lacks, and `feedback`.",
   type: "object",
-  properties: { learner: { type: "string", enum: LEARNERS.map(({ name }) => name) }, feedback: feedbackSettings },
+  properties: {
+    learner: { type: "string", enum: LEARNERS.map(({ name }) => name) },
+    classes: {
+      description: "The only labels that it takes. Any other is refused.",
+      type: "array",
+      items: label,
+      minItems: 2,
+      maxItems: LIMITS.classes,
+    },
+    feedback: feedbackSettings,
+  },
   additionalProperties: true,
 };
 

@@ -1,6 +1,6 @@
 import type { Label, Row } from "../../../features/row.js";
 import type { Explanation, Prediction } from "../../../model/predictor.js";
-import { createEmpty } from "../../engine/model-options.js";
+import { checkDeclared, createEmpty } from "../../engine/model-options.js";
 import type { Log } from "../../http/log.js";
 import { DEFAULT_FEEDBACK } from "../../limits.js";
 import {
@@ -95,7 +95,7 @@ class KafkaService implements Service {
   }
 
   async create(name: string, options: Record<string, unknown>, given?: Partial<FeedbackSettings>): Promise<boolean> {
-    createEmpty(options);
+    checkDeclared(given?.defaultLabel, createEmpty(options).options);
     this.checkRoomFor(name);
     return this.administer(name, { type: "create", options, feedback: given && { ...DEFAULT_FEEDBACK, ...given } });
   }

@@ -78,7 +78,7 @@ export class Replicas {
   private load(name: string, { manifest, parts }: Published, held: Replica | undefined): Replica {
     const classifier = this.open(name, parts);
     held?.classifier.dispose();
-    const classes = new ClassQuota(classifier.status().classes);
+    const classes = new ClassQuota(classifier.status().classes, classifier.options.classes);
     const replica = { classifier, classes, manifest, counters: this.countersOf(name), loadedAt: performance.now() };
     this.loaded.set(name, replica);
     return replica;

@@ -1,5 +1,11 @@
 import { Classifier } from "../../../model/classifier.js";
-import { checkDefaultLabel, checkInstallable, checkRecreation, createEmpty } from "../../engine/model-options.js";
+import {
+  checkDeclared,
+  checkDefaultLabel,
+  checkInstallable,
+  checkRecreation,
+  createEmpty,
+} from "../../engine/model-options.js";
 import { DEFAULT_FEEDBACK, SERVER_LIMITS } from "../../limits.js";
 import { type FeedbackSettings, noSuchModel, ServiceError } from "../../service.js";
 import type { Reader } from "../broker/reader.js";
@@ -82,8 +88,10 @@ export class PartitionModels {
   ): Outcome {
     const empty = createEmpty(options);
     const existing = this.models.get(name);
+    checkDeclared(feedback?.defaultLabel, empty.options);
     if (existing === undefined) return this.add(name, Classifier.load(empty.bytes), feedback, version);
     checkRecreation(name, existing.classifier.options, empty.options, { options, feedback });
+    checkDeclared(feedback?.defaultLabel, existing.classifier.options);
     existing.settings = feedback ?? existing.settings;
     this.touched.add(existing);
     return { created: false };
@@ -96,7 +104,7 @@ export class PartitionModels {
       classifier = Classifier.load(save);
       const { predictOnly, classes } = classifier.status();
       checkInstallable({ predictOnly, options: classifier.options });
-      checkDefaultLabel(existing?.settings.defaultLabel, classes);
+      checkDefaultLabel(existing?.settings.defaultLabel, { options: classifier.options, classes });
     } catch (error) {
       classifier?.dispose();
       throw invalid((error as Error).message);
