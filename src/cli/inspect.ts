@@ -32,7 +32,7 @@ function describeModel(model: Classifier, { label, ignore }: ColumnRoles): Entry
   const status = model.status();
   const { learner, predictOnly, learned, pending, chunks, classes, counts, positive, fields, members, archive, bytes } =
     status;
-  const { threshold, drift } = status;
+  const { threshold, drift, warnings } = status;
   const options = Object.entries(model.options).filter(([key]) => key !== "learner" && key !== "fields");
   return [
     ["learner", predictOnly ? `${learner} (predict-only)` : learner],
@@ -55,5 +55,6 @@ function describeModel(model: Classifier, { label, ignore }: ColumnRoles): Entry
     ["members", count(members.length)],
     ["archived rows", count(archive)],
     ["memory", `${count(bytes)} bytes`],
+    ...warnings.map((warning): Entry => ["warning", warning]),
   ];
 }

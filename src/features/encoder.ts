@@ -43,17 +43,20 @@ export class Encoder {
   private readonly deferred: Deferred[] = [];
   private recent: RecentFields = { revision: 0, fields: [], names: [], columns: [] };
   private readonly indexNames: string[] = [];
+  private warns = false;
 
   constructor(
     private readonly schema: Schema,
     private readonly classes: Classes,
     withPairs: boolean,
+    private readonly weightRefuser?: string,
   ) {
     this.sparse = new SparseWriter(staged, withPairs);
   }
 
-  /** Only with labels does it add fields and classes; the caller rolls them back if it throws. */
-  encode(source: RowSource, from: number, to: number, labelling?: Labelling): Batch {
+  /** Only with labels does it add fields and classes. The caller rolls them back if it throws, and any warnings too. */
+  encode(source: RowSource, from: number, to: number, labelling?: Labelling, warns = false): Batch {
+    this.warns = warns;
     staged.reset({ width: this.schema.width, classCount: this.classes.count }).reserve(to - from, 0);
     // Setting a length is slow, even to what it is.
     if (this.blankRows.length > 0) this.blankRows.length = 0;
@@ -74,7 +77,7 @@ export class Encoder {
 
   private encodeLabel(row: number, { labels, weights }: Labelling, index: number): void {
     staged.labels.view[row] = this.classes.admit(labels[index]);
-    staged.weights.view[row] = weights === undefined ? 1 : checkWeight(weights[index]);
+    staged.weights.view[row] = weights === undefined ? 1 : checkWeight(weights[index], this.weightRefuser);
     staged.classCount = this.classes.count;
     const { width, classCount } = staged;
     const last = this.growth[this.growth.length - 1];
@@ -182,6 +185,7 @@ export class Encoder {
     let informative = false;
     for (const { field, value } of deferred) {
       const kind = kindOf(field, value);
+      if (this.warns) this.schema.warnOfOtherKind(field, kind);
       const known = field.kind !== undefined || this.schema.isFull;
       const firstEntry = this.sparse.count;
       if (kind === "sparse") {

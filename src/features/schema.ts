@@ -2,7 +2,9 @@ import type { Saved } from "../storage/saved.js";
 import { KeyOwners } from "./key-owners.js";
 import { saltOf } from "./keys.js";
 import { LIMITS, MAX_DENSE_COLUMNS, MAX_LISTED_FIELDS } from "./limits.js";
+import { describe } from "./refusal.js";
 import type { FieldKind } from "./row.js";
+import { Warnings } from "./warnings.js";
 
 /** `string` is an undeclared string, which counts both as a category and as text. */
 export type SeenKind = FieldKind | "string" | "sparse";
@@ -25,6 +27,7 @@ export interface SchemaMark {
   readonly fields: number;
   readonly columns: number;
   readonly keys: number;
+  readonly warnings: number;
 }
 
 /** The fields that a model has learned from, and which dense column each number field has. */
@@ -33,6 +36,7 @@ export class Schema {
   readonly columns: Field[] = [];
   /** Only drift reports need it, so the drift monitor saves it. */
   readonly keyOwners = new KeyOwners();
+  readonly warnings = new Warnings();
   /** Changes whenever the fields do. */
   revision = 0;
   private readonly byName = new Map<string, Field>();
@@ -70,12 +74,20 @@ export class Schema {
     }
   }
 
+  /** The warning leaves the value out, since a predict-only save holds it and must hold no row. */
+  warnOfOtherKind({ name, kind: first }: Field, kind: SeenKind): void {
+    if (first === undefined || first === kind) return;
+    this.warnings.add(`field ${describe(name)} has held ${first} values, but was given a ${kind} value`);
+  }
+
   mark(): SchemaMark {
-    return { fields: this.fields.length, columns: this.columns.length, keys: this.keyOwners.size };
+    const { fields, columns, keyOwners, warnings } = this;
+    return { fields: fields.length, columns: columns.length, keys: keyOwners.size, warnings: warnings.messages.length };
   }
 
   rollBack(mark: SchemaMark): void {
     this.keyOwners.rollBack(mark.keys);
+    this.warnings.messages.length = mark.warnings;
     for (const field of this.columns.splice(mark.columns)) field.column = -1;
     for (const field of this.fields.splice(mark.fields)) this.byName.delete(field.name);
     this.revision++;

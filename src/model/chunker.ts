@@ -9,6 +9,7 @@ import { Scores } from "../learners/parts/scores.js";
 import type { State } from "../storage/container.js";
 import { ANY_INTEGER, COUNT, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";
+import { ClassTally } from "./class-tally.js";
 import { Decider } from "./decision/decider.js";
 import { DriftMonitor } from "./drift/monitor.js";
 import { TypicalValues } from "./explanation/typical-values.js";
@@ -28,8 +29,7 @@ interface Draft {
 /** Gathers encoded rows, however they are split across calls, into chunks for the learner and all that watches it. */
 export class Chunker {
   chunks = 0;
-  /** Labelled rows by class. */
-  classRows: number[] = [];
+  readonly tally: ClassTally;
   readonly pending: Batch;
   readonly decider: Decider;
   readonly drift: DriftMonitor;
@@ -50,6 +50,7 @@ export class Chunker {
     private readonly notifier: Notifier,
   ) {
     this.drift = new DriftMonitor(arena, schema, options.chunkSize);
+    this.tally = new ClassTally(classes, options.positive);
     this.decider = new Decider(options.decision, options.positive, classes);
     this.pending = new Batch(arena);
     this.observed = new Batch(arena);
@@ -65,13 +66,11 @@ export class Chunker {
       if (width > pending.width || classCount > pending.classCount) this.dropDraft();
       pending.widen(width);
       pending.classCount = classCount;
-      while (this.classRows.length < classCount) this.classRows.push(0);
       for (let from = row, to = row; from < end; from = to) {
         to = Math.min(end, from + this.options.chunkSize - pending.count);
         pending.appendRange(rows, from, to);
         if (this.trained) this.learner.learnRows?.(pending, pending.count - (to - from), pending.count);
-        const labels = rows.labels.view;
-        for (let taken = from; taken < to; taken++) this.classRows[labels[taken]]++;
+        this.tally.add(rows, from, to);
         if (pending.count === this.options.chunkSize) this.flush();
       }
     });
@@ -81,7 +80,7 @@ export class Chunker {
     if (this.pending.count === 0) return;
     this.dropDraft();
     const scores = this.trained ? forecast(this.learner, this.pending, outOfSample) : undefined;
-    if (scores !== undefined) this.decider.learn(this.pending, scores, this.classRows);
+    if (scores !== undefined) this.decider.learn(this.pending, scores, this.tally.weights);
     this.notifier.add(this.drift.learn(this.pending, scores));
     this.typical.learn(this.pending, this.chunks);
     this.learner.learnChunk(this.pending);
@@ -123,15 +122,15 @@ export class Chunker {
   }
 
   save(predictOnly: boolean): State {
-    const { chunks, classRows } = this;
+    const { chunks, tally } = this;
     const common = {
       chunks,
-      classRows,
+      ...tally.save(),
       decision: this.decider.save(predictOnly),
       drift: this.drift.save(predictOnly),
       typical: this.typical.save(predictOnly, this.pending),
     };
-    if (predictOnly) return { ...common, learner: classRows.length > 0 ? this.predictor().save(true) : null };
+    if (predictOnly) return { ...common, learner: tally.rows.length > 0 ? this.predictor().save(true) : null };
     return {
       ...common,
       learner: this.trained ? this.learner.save(false) : null,
@@ -144,7 +143,7 @@ export class Chunker {
   restore(saved: Saved, shape: Shape, predictOnly: boolean): void {
     const { chunkSize, observeEvery } = this.options;
     this.chunks = saved.at("chunks").integer(COUNT);
-    this.classRows = saved.at("classRows").numbers(shape.classCount, [1, COUNT[1]]);
+    this.tally.restore(saved, shape.classCount);
     this.decider.restore(saved.at("decision"), shape.classCount, predictOnly);
     this.drift.restore(saved.at("drift"), shape, predictOnly);
     this.typical.restore(saved.at("typical"), shape.width);

@@ -64,7 +64,8 @@ export class Classifier {
     this.options = resolved.options;
     this.#classes = new Classes(this.options.classes);
     this.#schema = new Schema(new Map(Object.entries(this.options.fields)));
-    this.#encoder = new Encoder(this.#schema, this.#classes, resolved.definition.wordPairs ?? false);
+    const { name, wordPairs = false, refusesWeights } = resolved.definition;
+    this.#encoder = new Encoder(this.#schema, this.#classes, wordPairs, refusesWeights ? name : undefined);
     this.#notifier = new Notifier(resolved.onDrift);
     this.#chunker = new Chunker(
       this.#arena,
@@ -173,20 +174,21 @@ export class Classifier {
 
   status(): Status {
     this.#checkOpen();
-    const { classRows, chunks, pending, decider, drift } = this.#chunker;
+    const { tally, chunks, pending, decider, drift } = this.#chunker;
     const { labels, names } = this.#classes;
     return {
       learner: this.options.learner,
       predictOnly: this.#predictOnly,
-      learned: sum(classRows),
+      learned: sum(tally.rows),
       pending: pending.count,
       chunks,
       classes: [...labels],
-      counts: Object.fromEntries(names.map((name, label) => [name, classRows[label]])),
-      positive: this.options.positive ?? labels[decider.positive(classRows)] ?? null,
-      threshold: decider.threshold(classRows),
+      counts: Object.fromEntries(names.map((name, label) => [name, tally.rows[label]])),
+      positive: this.options.positive ?? labels[decider.positive(tally.weights)] ?? null,
+      threshold: decider.threshold(tally.weights),
       fields: Object.fromEntries(this.#schema.fields.map(({ name, kind }) => [name, kind as SeenKind])),
       drift: drift.status(),
+      warnings: [...tally.warnings.messages, ...this.#schema.warnings.messages],
       ...this.#chunker.status(),
       bytes: this.#arena.bytes,
     };
@@ -203,6 +205,7 @@ export class Classifier {
       predictOnly,
       classes: this.#classes.labels,
       fields: this.#schema.save(),
+      fieldWarnings: this.#schema.warnings.messages,
       state: this.#chunker.save(predictOnly),
     });
     this.#savedMetadata = metadata;
@@ -225,6 +228,7 @@ export class Classifier {
     this.#predictOnly = saved.at("predictOnly").flag();
     this.#classes.restore(saved.at("classes"));
     this.#schema.restore(saved.at("fields"));
+    this.#schema.warnings.restore(saved.at("fieldWarnings"));
     this.#chunker.restore(
       saved.at("state"),
       { width: this.#schema.width, classCount: this.#classes.count },

@@ -10,4 +10,16 @@ export function migrate({ version, saved }: Unpacked): Saved {
   return saved;
 }
 
-function fromVersion1(_model: Saved): void {}
+function fromVersion1(model: Saved): void {
+  weighRowsAsOne(model.at("state"));
+  startWarnings(model);
+}
+
+function weighRowsAsOne(state: Saved): void {
+  state.assign({ classWeights: state.at("classRows").value });
+}
+
+function startWarnings(model: Saved): void {
+  model.assign({ fieldWarnings: [] });
+  model.at("state").assign({ classWarnings: [] });
+}

@@ -56,7 +56,7 @@ export class Predictor {
   }
 
   decide(probabilities: Float64Array): Int32Array {
-    return this.chunker.decider.decide(probabilities, this.chunker.classRows);
+    return this.chunker.decider.decide(probabilities, this.chunker.tally.weights);
   }
 
   predictions(source: RowSource): Prediction[] {
@@ -99,11 +99,11 @@ export class Predictor {
     });
   }
 
-  /** A row that says nothing gets the classes' shares. */
+  /** A row that says nothing gets the classes' shares, by weight. */
   private write(rows: Batch, blankRows: readonly number[], out: Float64Array, start: number): void {
     this.chunker.predict(rows, scores);
     scores.writeProbabilities(out, start);
-    for (const row of blankRows) out.set(normalise(this.chunker.classRows), start + row * rows.classCount);
+    for (const row of blankRows) out.set(normalise(this.chunker.tally.weights), start + row * rows.classCount);
   }
 }
 

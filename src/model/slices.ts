@@ -19,7 +19,7 @@ export class Slicer {
   prepare(source: RowSource, labelling: Labelling | undefined, apply: (batch: Batch) => void): () => void {
     const { count } = source;
     const encode = (from: number): Batch =>
-      this.encoder.encode(source, from, Math.min(count, from + SLICE_ROWS), labelling);
+      this.encoder.encode(source, from, Math.min(count, from + SLICE_ROWS), labelling, true);
     const mark = this.schema.mark();
     const classCount = this.classes.count;
     const rollBack = (): void => {

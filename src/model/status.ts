@@ -22,6 +22,8 @@ export interface Status {
   fields: Record<string, SeenKind>;
   /** The changes found in the stream so far. */
   drift: DriftStatus;
+  /** Labels and values that were taken, but look like mistakes. */
+  warnings: string[];
   members: MemberStatus[];
   /** Rows that the learner stores. */
   archive: number;

@@ -79,6 +79,7 @@ export function modelStatus(description: string): Schema {
     threshold: { type: ["number", "null"] },
     fields: recordOf(text),
     drift: object({ events: count }, { last: { type: ["object", "null"] } }),
+    warnings: { ...listOf(text), description: "Labels and values that were taken, but look like mistakes." },
     members: listOf(object({ name: text, weight: number, age: number })),
     archive: count,
     bytes: count,

@@ -144,12 +144,14 @@ const AUE: Rules = { weigh: aueWeight, candidateError: () => 0, keptPerVoter: 1,
 
 export const awe: Definition<typeof aweOptions> = {
   name: "awe",
+  refusesWeights: true,
   options: aweOptions,
   create: (options, context) => new AccuracyEnsemble(AWE, options, context),
 };
 
 export const aue: Definition<typeof ensembleOptions> = {
   name: "aue",
+  refusesWeights: true,
   options: ensembleOptions,
   create: (options, context) => new AccuracyEnsemble(AUE, options, context),
 };

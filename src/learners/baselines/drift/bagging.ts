@@ -137,6 +137,7 @@ function mistakesOf(scores: Scores, { labels, count }: Batch): Uint8Array {
 /** Bifet et al., "New Ensemble Methods for Evolving Data Streams", KDD 2009. */
 export const ozaBagAdwin: Definition<typeof ensembleOptions> = {
   name: "oza-bag-adwin",
+  refusesWeights: true,
   options: ensembleOptions,
   create: (options, context) => new AdwinBagging(BASES[options.base], 1, options, context),
 };
@@ -144,6 +145,7 @@ export const ozaBagAdwin: Definition<typeof ensembleOptions> = {
 /** Bifet, Holmes and Pfahringer, "Leveraging Bagging for Evolving Data Streams", ECML PKDD 2010. */
 export const leveragingBag: Definition<typeof leveragingOptions> = {
   name: "leveraging-bag",
+  refusesWeights: true,
   options: leveragingOptions,
   create(options, context) {
     const base = BASES[options.base];

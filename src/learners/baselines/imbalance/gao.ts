@@ -19,6 +19,7 @@ export function keepLatest(classes: readonly ClassRows[], balance: number): Clas
  */
 export const gao: Definition<typeof gaoOptions> = {
   name: "gao",
+  refusesWeights: true,
   options: gaoOptions,
   create(options, context) {
     const { members, slices, balance } = options;

@@ -104,6 +104,7 @@ class LearnppNie implements Learner {
 
 export const learnppNie: Definition<typeof learnppNieOptions> = {
   name: "learnpp-nie",
+  refusesWeights: true,
   options: learnppNieOptions,
   create: (options, context) => new LearnppNie(options, context),
 };

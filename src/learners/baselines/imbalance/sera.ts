@@ -47,6 +47,7 @@ function bagsOf(classes: readonly ClassRows[], { members, balance }: SeraOptions
 /** Chen and He, "SERA: Selectively Recursive Approach towards Nonstationary Imbalanced Stream Data Mining", 2009. */
 export const sera: Definition<typeof seraOptions> = {
   name: "sera",
+  refusesWeights: true,
   options: seraOptions,
   create: (options, context) =>
     new RebuiltEnsemble(options, context, (classes) => bagsOf(classes, options, context.random)),
