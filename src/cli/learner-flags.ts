@@ -13,6 +13,7 @@ export interface LearnerFlags {
   chunk?: number;
   seed?: number;
   positive?: string;
+  flagShare?: number;
   set?: Setting[];
   field?: Declaration[];
 }
@@ -23,6 +24,7 @@ export function addLearnerFlags(command: Command, learnerHelp = "repeatable"): v
     .option("--chunk <rows>", "rows in a chunk (default: 500)", parseWholeNumber)
     .option("--seed <n>", "the seed of the random numbers", parseWholeNumber)
     .option("--positive <class>", "the class that matters (default: the rarer)")
+    .option("--flag-share <share>", "flag this share of the rows as positive, such as 0.002", parseShare)
     .option("--set <key=value>", "a Classifier option, as JSON or else a string; repeatable", addSetting);
 }
 
@@ -68,6 +70,7 @@ function settingsOf(flags: LearnerFlags): Setting[] {
     ["chunkSize", flags.chunk],
     ["seed", flags.seed],
     ["positive", flags.positive],
+    ["decision", flags.flagShare && { flagShare: flags.flagShare }],
   ];
   return [...(flags.set ?? []), ...named.filter(([, value]) => value !== undefined)];
 }
@@ -90,6 +93,12 @@ function findLearner(wanted: unknown): Definition {
 export function parseWholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
   return Number(text);
+}
+
+function parseShare(text: string): number {
+  const share = Number(text);
+  if (share > 0 && share < 1) return share;
+  throw new InvalidArgumentError("Expected a number between 0 and 1, such as 0.002 for 0.2%.");
 }
 
 function addSetting(text: string, settings: Setting[] = []): Setting[] {

@@ -78,6 +78,7 @@ export class Chunker {
 
   flush(): void {
     if (this.pending.count === 0) return;
+    if (this.observed.count > 0) this.scoreObserved(this.observed);
     this.dropDraft();
     const scores = this.trained ? forecast(this.learner, this.pending, outOfSample) : undefined;
     if (scores !== undefined) this.decider.learn(this.pending, scores, this.tally.weights);
@@ -93,7 +94,8 @@ export class Chunker {
 
   observe(rows: Batch): void {
     const { observed } = this;
-    if (!this.trained) return;
+    // Where few rows get a label, the first chunk is long, and a share to flag must be met during it.
+    if (!this.trained && !(this.decider.followsStream && this.pending.count > 0)) return;
     observed.widen(rows.width);
     observed.classCount = rows.classCount;
     if (observed.count === 0 && rows.count === this.options.observeEvery) {
@@ -126,7 +128,7 @@ export class Chunker {
     const common = {
       chunks,
       ...tally.save(),
-      decision: this.decider.save(predictOnly),
+      ...this.decider.save(predictOnly),
       drift: this.drift.save(predictOnly),
       typical: this.typical.save(predictOnly, this.pending),
     };
@@ -144,7 +146,7 @@ export class Chunker {
     const { chunkSize, observeEvery } = this.options;
     this.chunks = saved.at("chunks").integer(COUNT);
     this.tally.restore(saved, shape.classCount);
-    this.decider.restore(saved.at("decision"), shape.classCount, predictOnly);
+    this.decider.restore(saved, shape.classCount, predictOnly);
     this.drift.restore(saved.at("drift"), shape, predictOnly);
     this.typical.restore(saved.at("typical"), shape.width);
     this.trained = !saved.at("learner").isAbsent;
@@ -159,7 +161,20 @@ export class Chunker {
     saved.check(this.trained || drafts || shape.classCount === 0, "has classes, but nothing to predict them from");
   }
 
+  private scoreObserved(rows: Batch): void {
+    // Rows that waited may be from before a field or a class came.
+    rows.widen(this.pending.width);
+    rows.classCount = this.pending.classCount;
+    const predict = (): Scores => {
+      this.predict(rows, outOfSample);
+      return outOfSample;
+    };
+    this.decider.observe(rows, predict, this.tally.weights);
+  }
+
   private observeRun(rows: Batch): void {
+    this.scoreObserved(rows);
+    if (!this.trained) return;
     this.notifier.add(this.drift.observe(rows));
     this.learner.observe?.(rows);
   }

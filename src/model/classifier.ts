@@ -11,6 +11,7 @@ import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";
 import { Chunker } from "./chunker.js";
+import type { Decision } from "./decision/decision.js";
 import { migrate } from "./migrations.js";
 import { Notifier } from "./notifier.js";
 import {
@@ -27,6 +28,7 @@ import {
   resolveOptions,
   resolveSaveOptions,
   type SaveOptions,
+  withDecision,
   withDefinition,
 } from "./options.js";
 import { type Explanation, type Prediction, Predictor } from "./predictor.js";
@@ -45,7 +47,7 @@ const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
  * model.predict({ subject: "A prize for you", links: 5 }).label; // "spam"
  */
 export class Classifier {
-  readonly options: ResolvedOptions;
+  #options: ResolvedOptions;
   #savedMetadata: Record<string, unknown> = {};
   #predictOnly = false;
   readonly #arena = new Arena();
@@ -61,7 +63,7 @@ export class Classifier {
 
   constructor(options: ClassifierOptions = {}) {
     const resolved = resolveOptions(options);
-    this.options = resolved.options;
+    this.#options = resolved.options;
     this.#classes = new Classes(this.options.classes);
     this.#schema = new Schema(new Map(Object.entries(this.options.fields)));
     const { name, wordPairs = false, refusesWeights } = resolved.definition;
@@ -104,6 +106,11 @@ export class Classifier {
     return model;
   }
 
+  /** The options in force. */
+  get options(): ResolvedOptions {
+    return this.#options;
+  }
+
   /** What the last `save` was given as `metadata`. */
   get metadata(): Record<string, unknown> {
     return this.#savedMetadata;
@@ -130,11 +137,21 @@ export class Classifier {
     this.#change(() => this.#chunker.flush());
   }
 
-  /** Takes unlabelled rows, such as those just predicted, to find drift, follow the class shares and reweight members. */
+  /** Takes unlabelled rows, such as those just predicted, to find drift, follow the class shares and meet a `flagShare`. */
   observe<Fields>(rows: readonly RowOf<Fields>[]): void {
     const source = new RowList(rows as readonly Row[]);
     this.#checkCanLearn();
     this.#change(this.#slicer.prepare(source, undefined, (batch) => this.#chunker.observe(batch)));
+  }
+
+  /** Changes how probabilities become a label, from the next prediction on. The rule starts from the rows seen so far. */
+  setDecision(decision: Decision): void {
+    this.#checkOpen();
+    const options = withDecision(this.#options, decision);
+    // The rule in force keeps what it has learned.
+    if (JSON.stringify(options) === JSON.stringify(this.#options)) return;
+    this.#chunker.decider.setRule(options.decision, this.#chunker.tally.weights);
+    this.#options = options;
   }
 
   predict<Fields>(row: RowOf<Fields>): Prediction {

@@ -1,5 +1,5 @@
 import type { Unpacked } from "../storage/container.js";
-import type { Saved } from "../storage/saved.js";
+import { COUNT, type Saved } from "../storage/saved.js";
 
 /** Each step rewrites a model of one format version as one of the next. The first takes version 1. */
 const MIGRATIONS: readonly ((model: Saved) => void)[] = [fromVersion1];
@@ -13,6 +13,7 @@ export function migrate({ version, saved }: Unpacked): Saved {
 function fromVersion1(model: Saved): void {
   weighRowsAsOne(model.at("state"));
   startWarnings(model);
+  startScoreHistory(model.at("state"));
 }
 
 function weighRowsAsOne(state: Saved): void {
@@ -22,4 +23,15 @@ function weighRowsAsOne(state: Saved): void {
 function startWarnings(model: Saved): void {
   model.assign({ fieldWarnings: [] });
   model.at("state").assign({ classWarnings: [] });
+}
+
+/** The histogram of a rule that had one lets `setDecision` work at once. The adaptive rule's is of class 1 of two. */
+function startScoreHistory(state: Saved): void {
+  state.assign({ runs: [0, 0] });
+  const rule = state.at("decision");
+  if (rule.isAbsent || rule.at("histogram").isAbsent) return;
+  const positive = rule.at("positive").value ?? (state.at("classRows").list(COUNT).length === 2 ? 1 : -1);
+  if (positive === -1) return;
+  const [positives, negatives] = ["positives", "negatives"].map((key) => rule.at("histogram").at(key).shareArray());
+  state.assign({ history: { positive, outcomes: { positives, negatives } } });
 }

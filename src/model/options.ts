@@ -164,6 +164,10 @@ export function resolveOptions(given: unknown): { definition: Definition; option
   return { definition, onDrift, options: Object.freeze(Object.fromEntries(sorted)) as ResolvedOptions };
 }
 
+export function withDecision(options: ResolvedOptions, decision: unknown): ResolvedOptions {
+  return Object.freeze({ ...options, ...parse({ decision: decisionOption }, { decision }, "setDecision") });
+}
+
 export function resolveLoadOptions(given: unknown): LoadOptions {
   return parse(loadOptions, asRecord(given), "load");
 }

@@ -44,6 +44,12 @@ export class Saved {
     Object.assign(this.value as object, values);
   }
 
+  /** For a migration: the value of an array, to be put in a second place and so read twice. */
+  shareArray(): unknown {
+    this.arrays.taken -= this.list(2)[1].integer([0, this.arrays.bytes.length]);
+    return this.value;
+  }
+
   check(holds: boolean, fault: string): void {
     if (!holds) throw damaged(`${this.path} ${fault}`);
   }

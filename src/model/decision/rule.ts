@@ -1,5 +1,6 @@
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
+import type { ScoreHistogram } from "./score-histogram.js";
 
 /** A chunk's probabilities, row after row, as they were before its labels were known. The arrays may be longer. */
 export interface ScoredChunk {
@@ -16,6 +17,8 @@ export interface Rule {
   choose(probabilities: Float64Array, start: number, classCount: number, positive: number): number;
   /** The probability from which the positive class is chosen, or `null` if no one number decides that. */
   threshold(classCount: number, positive: number): number | null;
+  /** Called on a rule that is set on a trained model, with the scores of recent labelled rows. */
+  warmStart?(outcomes: ScoreHistogram, positive: number): void;
   update?(chunk: ScoredChunk, positive: number): void;
   save?(predictOnly: boolean): State;
   restore?(saved: Saved, classCount: number, predictOnly: boolean): void;

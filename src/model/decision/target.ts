@@ -52,10 +52,14 @@ export class Target extends Cutoff {
     // A surplus is not banked, so a good past excuses no bad present. A debt is capped, so that it can be repaid.
     this.owed = Math.max(0, Math.min(this.owed + due - hits, (1 - target) * MEMORY));
     histogram.add(chunk, positive, MEMORY / (MEMORY + positives + flagged - hits));
-    if (countFrom(histogram.positives, 0) < LEAST_POSITIVES && this.learned === null) return;
-    // Aiming at 1 would put the threshold at the mercy of a single row.
-    const aim = target + Math.min(this.owed / REPAYMENT_ROWS, 0.9 * (1 - target));
-    this.learned = thresholdAt(this.metric === "precision" ? this.cutForPrecision(aim) : this.cutForRecall(aim));
+    this.place();
+  }
+
+  warmStart({ positives, negatives }: ScoreHistogram, positive: number): void {
+    this.histogram.positives.set(positives);
+    this.histogram.negatives.set(negatives);
+    this.positive = positive;
+    this.place();
   }
 
   save(predictOnly: boolean): State {
@@ -69,6 +73,14 @@ export class Target extends Cutoff {
     if (predictOnly) return;
     this.owed = saved.at("owed").number(COUNT);
     this.histogram.restore(saved.at("histogram"));
+  }
+
+  private place(): void {
+    const { target, histogram } = this;
+    if (countFrom(histogram.positives, 0) < LEAST_POSITIVES && this.learned === null) return;
+    // Aiming at 1 would put the threshold at the mercy of a single row.
+    const aim = target + Math.min(this.owed / REPAYMENT_ROWS, 0.9 * (1 - target));
+    this.learned = thresholdAt(this.metric === "precision" ? this.cutForPrecision(aim) : this.cutForRecall(aim));
   }
 
   private turnTo(positive: number, classCount: number): void {
