@@ -6,6 +6,7 @@ import { FIELD_KINDS, type FileFlags } from "./file-flags.js";
 
 const rolesSchema = v.object({
   label: v.optional(v.string()),
+  weight: v.optional(v.string()),
   ignore: v.optional(v.array(v.string()), []),
   /** Kinds of columns that appeared after the model's own options were fixed. */
   lateKinds: v.optional(v.array(v.tuple([v.string(), v.picklist(FIELD_KINDS)])), []),
@@ -27,6 +28,10 @@ export function combineRoles(model: Classifier, saved: ColumnRoles, flags: FileF
   // A former label column would give the answer away.
   if (saved.label !== undefined && saved.label.toLowerCase() !== label?.toLowerCase()) ignore.add(saved.label);
   if (label !== undefined) ignore.delete(label);
+  // Ignoring the weight column ends the weighting. A former one often follows the class, so it is no field either.
+  const weight = flags.weight ?? (saved.weight !== undefined && ignore.has(saved.weight) ? undefined : saved.weight);
+  if (saved.weight !== undefined) ignore.add(saved.weight);
+  if (weight !== undefined) ignore.delete(weight);
 
   const lateKinds = new Map(saved.lateKinds);
   const { fields } = model.status();
@@ -38,7 +43,7 @@ export function combineRoles(model: Classifier, saved: ColumnRoles, flags: FileF
       throw new Error(`--field contradicts the model, where ${quote(name)} is of kind ${known}, not ${kind}`);
     }
   }
-  return { label, ignore: [...ignore].sort(), lateKinds: [...lateKinds].sort() };
+  return { label, weight, ignore: [...ignore].sort(), lateKinds: [...lateKinds].sort() };
 }
 
 /** The kinds to read a file with, so that its first values do not decide afresh. */

@@ -5,7 +5,7 @@ import { Recording } from "../evaluate/recording.js";
 import { RowError } from "../index.js";
 import { FileError, type RowSource } from "../streams/read-rows.js";
 import { decisionNote } from "./decision-note.js";
-import { addFileFlags, displayName, type FileFlags, openFile } from "./file-flags.js";
+import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, createModels, type LearnerFlags, parseWholeNumber } from "./learner-flags.js";
 import { PredictionsFile } from "./predictions-file.js";
 import { Progress } from "./progress.js";
@@ -24,6 +24,7 @@ export function addEvaluateCommand(program: Command): void {
   const command = program.command("evaluate").description("score learners on a file: predict a chunk, then learn it");
   addLearnerFlags(command);
   addFileFlags(command);
+  addWeightFlag(command);
   command
     .option("--delay <rows>", "hold each label back for this many rows", parseWholeNumber, 0)
     .option("--json", "print a JSON line a learner")
@@ -57,7 +58,7 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
     });
   });
   try {
-    source = await openFile(file, flags, progress, { fields });
+    source = await openFile(file, flags, progress, { fields, weight: flags.weight });
     if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, file);
     await feed(evaluations, source, name, 2 * chunkSize + delay);
   } finally {
@@ -89,10 +90,10 @@ async function feed(evaluations: Protocol[], source: RowSource, file: string, la
   let rowsRead = 0;
   let recentLines: number[] = [];
   try {
-    for await (const { rows, labels, lines } of source) {
+    for await (const { rows, labels, lines, weights } of source) {
       recentLines = recentLines.slice(-lag).concat(lines);
       rowsRead += rows.length;
-      for (const evaluation of evaluations) evaluation.push(rows, labels);
+      for (const evaluation of evaluations) evaluation.push(rows, labels, weights);
     }
     for (const evaluation of evaluations) evaluation.finish();
   } catch (error) {

@@ -13,6 +13,7 @@ export type Declaration = [name: string, kind: FieldKind];
 export interface FileFlags {
   format?: Format;
   label?: string;
+  weight?: string;
   ignore?: string[];
   field?: Declaration[];
 }
@@ -29,6 +30,10 @@ export function addFileFlags(
     .option("--field <name=kind>", `declare a column's kind: ${FIELD_KINDS.join(", ")}; repeatable`, addDeclaration);
 }
 
+export function addWeightFlag(command: Command): void {
+  command.option("--weight <column>", "the column that says how many rows each row counts as when it is learned");
+}
+
 export function displayName(file: string): string {
   return file === "-" ? "standard input" : file;
 }
@@ -38,7 +43,12 @@ export function openFile(
   file: string,
   flags: FileFlags & { set?: [key: string, value: unknown][] },
   progress: Progress,
-  { label = flags.label, ignore = flags.ignore, fields }: Pick<ReadOptions, "label" | "ignore" | "fields">,
+  {
+    label = flags.label,
+    ignore = flags.ignore,
+    weight,
+    fields,
+  }: Pick<ReadOptions, "label" | "weight" | "ignore" | "fields">,
 ): Promise<RowSource> {
   const typed = [
     ...(flags.ignore ?? []),
@@ -48,6 +58,7 @@ export function openFile(
   return readRows(file, {
     format: flags.format,
     label,
+    weight,
     ignore,
     fields,
     onProgress: (bytesRead, totalBytes) => progress.update(bytesRead, totalBytes),

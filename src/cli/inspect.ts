@@ -28,7 +28,7 @@ function inspect(path: string, { json }: { json?: boolean }): void {
   }
 }
 
-function describeModel(model: Classifier, { label, ignore }: ColumnRoles): Entry[] {
+function describeModel(model: Classifier, { label, weight, ignore }: ColumnRoles): Entry[] {
   const status = model.status();
   const { learner, predictOnly, learned, pending, chunks, classes, counts, positive, fields, members, archive, bytes } =
     status;
@@ -46,6 +46,7 @@ function describeModel(model: Classifier, { label, ignore }: ColumnRoles): Entry
     }),
     ["threshold", threshold === null ? "" : String(Number(threshold.toPrecision(6)))],
     ["label column", label === undefined ? "" : quote(label)],
+    ["weight column", weight === undefined ? "" : quote(weight)],
     ["ignored columns", quoteList(ignore)],
     ...[...new Set(Object.values(fields))].map(
       (kind): Entry => [`${kind} fields`, quoteList(Object.keys(fields).filter((name) => fields[name] === kind))],

@@ -32,7 +32,7 @@ async function predict(file: string, flags: PredictFlags): Promise<void> {
   const roles = combineRoles(model, savedRoles(model, flags.model), flags);
   const fields = Object.keys(model.status().fields);
   const kinds = columnKinds(model, roles);
-  const leftOut = roles.label === undefined ? roles.ignore : [...roles.ignore, roles.label];
+  const leftOut = [...roles.ignore, roles.label, roles.weight].filter((column) => column !== undefined);
   const isInput = inputTest(fields, leftOut, flags.id);
   const progress = await Progress.create();
   const ids = flags.id === undefined ? undefined : new IdColumn(flags.id, kinds, file, flags.format, progress.warn);

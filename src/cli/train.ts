@@ -6,7 +6,7 @@ import { AtomicFile } from "./atomic-file.js";
 import { ClassNames } from "./class-names.js";
 import { ColumnCheck } from "./column-check.js";
 import { type ColumnRoles, columnKinds, combineRoles, savedRoles } from "./column-roles.js";
-import { addFileFlags, displayName, type FileFlags, openFile } from "./file-flags.js";
+import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, checkFlagsAgree, createModels, type LearnerFlags } from "./learner-flags.js";
 import { loadModel } from "./model-file.js";
 import { Progress } from "./progress.js";
@@ -33,6 +33,7 @@ export function addTrainCommand(program: Command): void {
     .option("--predict-only <out>", "also write a small model that predicts but cannot learn");
   addLearnerFlags(command, "one only");
   addFileFlags(command);
+  addWeightFlag(command);
   command.action(train);
 }
 
@@ -87,10 +88,13 @@ function openModel({ path, existed }: AtomicFile, flags: TrainFlags): Classifier
   return model;
 }
 
-function checkKeepsFields(model: Classifier, { ignore }: ColumnRoles, labelColumn: string | undefined): void {
+function checkKeepsFields(model: Classifier, { ignore, weight }: ColumnRoles, labelColumn: string | undefined): void {
   const { fields } = model.status();
   if (labelColumn !== undefined && Object.hasOwn(fields, labelColumn)) {
     throw new Error(`${quote(labelColumn)} is a field of the model, not its label; name the label column with --label`);
+  }
+  if (weight !== undefined && Object.hasOwn(fields, weight)) {
+    throw new Error(`--weight contradicts the model, which has learned from ${quote(weight)} as a field`);
   }
   const ignored = ignore.find((name) => Object.hasOwn(fields, name));
   if (ignored !== undefined)
@@ -114,7 +118,8 @@ async function learn(model: Classifier, source: RowSource, file: string, progres
       labels.push(names.spell(label, batch.lines[index]));
       lines.push(batch.lines[index]);
     });
-    atLines(file, lines, () => model.learnMany(rows, labels));
+    const weights = batch.weights?.filter((_, index) => batch.labels[index] !== null);
+    atLines(file, lines, () => model.learnMany(rows, labels, { weights }));
     tally.learned += rows.length;
     tally.unlabelled += batch.rows.length - rows.length;
   }

@@ -1,6 +1,7 @@
 import { isLabel } from "../features/classes.js";
 import { describe } from "../features/refusal.js";
-import { type Label, type Prediction, type Row, RowError } from "../index.js";
+import { checkWeight } from "../features/weight.js";
+import { type Label, type LearnManyOptions, type LearnOptions, type Prediction, type Row, RowError } from "../index.js";
 import type { Entrant } from "./entrants.js";
 import { isProbability } from "./score-sheet.js";
 
@@ -8,7 +9,8 @@ import { isProbability } from "./score-sheet.js";
 export interface CustomLearner {
   /** Names it in results and errors. Default: `learner-N`, by its place in the list. */
   readonly name?: string;
-  learn(row: Row, label: Label): void;
+  /** `options` comes with each row that counts as other than one. */
+  learn(row: Row, label: Label, options?: LearnOptions): void;
   /** `null` is no answer, and counts as a mistake. */
   predict(row: Row): Label | null | { label: Label | null; probabilities?: Readonly<Record<string, number>> };
 }
@@ -43,10 +45,11 @@ export class CustomEntrant implements Entrant {
     this.options = { ...options, learner: name };
   }
 
-  learnMany(rows: readonly Row[], labels: ArrayLike<Label>): void {
+  learnMany(rows: readonly Row[], labels: ArrayLike<Label>, { weights }: LearnManyOptions = {}): void {
     for (let i = 0; i < rows.length; i++) {
       if (!isLabel(labels[i])) throw new RowError(`a label must be ${A_LABEL}, not ${describe(labels[i])}`, i);
-      this.call("learn", i, () => this.learner.learn(rows[i], labels[i]));
+      const options = weights === undefined || weights[i] === 1 ? [] : [{ weight: weightAt(weights, i) }];
+      this.call("learn", i, () => this.learner.learn(rows[i], labels[i], ...options));
     }
   }
 
@@ -108,6 +111,14 @@ export class CustomEntrant implements Entrant {
 
 const ROUNDING = 0.01;
 const A_LABEL = "a string, a finite number or a boolean";
+
+function weightAt(weights: ArrayLike<number>, row: number): number {
+  try {
+    return checkWeight(weights[row]);
+  } catch (error) {
+    throw new RowError((error as Error).message, row);
+  }
+}
 
 function isPromise(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";

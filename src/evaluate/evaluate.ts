@@ -24,8 +24,8 @@ export async function evaluate(
     throw new TypeError("a model is listed twice, so it would be scored on rows that it has learned");
   }
   const evaluations = admit(models, chunkSize).map((entrant) => new Protocol(entrant, { delay }));
-  for await (const { rows, labels } of read()) {
-    for (const evaluation of evaluations) evaluation.push(rows, labels);
+  for await (const { rows, labels, weights } of read()) {
+    for (const evaluation of evaluations) evaluation.push(rows, labels, weights);
   }
   for (const evaluation of evaluations) evaluation.finish();
   return evaluations.map((evaluation) => evaluation.result());

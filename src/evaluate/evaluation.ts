@@ -1,5 +1,6 @@
 import { refuseOthers } from "../features/unknown-options.js";
-import type { Classifier, Label, Prediction, Row } from "../index.js";
+import type { Classifier, Label, LearnManyOptions, Prediction, Row } from "../index.js";
+import { resolveLearnManyOptions } from "../model/options.js";
 import type { CustomLearner } from "./custom-learner.js";
 import { admit } from "./entrants.js";
 import { Protocol } from "./protocol.js";
@@ -48,8 +49,8 @@ export class Evaluation {
    * Rows wait, uncopied, until they fill a chunk. A refused row ends the evaluation with a `RowError` whose `row`
    * counts from the start of the stream, since an earlier call may have pushed it.
    */
-  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[]): void {
-    this.#protocol.push(rows, labels);
+  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[], options?: LearnManyOptions): void {
+    this.#protocol.push(rows, labels, resolveLearnManyOptions(options).weights);
   }
 
   /** Ends the stream, so that a last, partial chunk counts. The model then gets the labels still held back. */

@@ -14,6 +14,8 @@ interface Chunk {
   readonly start: number;
   readonly rows: Row[];
   readonly labels: (Label | null)[];
+  /** As given: the learner checks them. */
+  readonly weights: unknown[];
 }
 
 /** The work of an `Evaluation`, open to the report. */
@@ -21,6 +23,8 @@ export class Protocol {
   readonly sheet: ScoreSheet;
   private waitingRows: Row[] = [];
   private waitingLabels: (Label | null)[] = [];
+  private waitingWeights: unknown[] = [];
+  private isWeighted = false;
   /** Chunks that are predicted, and whose labels are not due yet. */
   private readonly held: Chunk[] = [];
   private readonly delay: number;
@@ -47,13 +51,18 @@ export class Protocol {
     );
   }
 
-  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[]): void {
+  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void {
     if (this.ended) throw new Error("the evaluation has ended, and takes no more rows");
     if (rows.length !== labels.length) throw new RangeError(`got ${rows.length} rows but ${labels.length} labels`);
+    if (weights !== undefined && weights?.length !== rows.length) {
+      throw new RangeError(`got ${rows.length} rows but ${weights?.length ?? "no"} weights`);
+    }
+    this.isWeighted ||= weights !== undefined;
     const { chunkSize } = this.model.options;
     for (let i = 0; i < rows.length; i++) {
       this.waitingRows.push(rows[i]);
       this.waitingLabels.push(Number.isNaN(labels[i]) ? null : (labels[i] ?? null));
+      this.waitingWeights.push(weights === undefined ? 1 : weights[i]);
       if (this.waitingRows.length === chunkSize) this.runChunk();
     }
   }
@@ -72,9 +81,15 @@ export class Protocol {
   }
 
   private runChunk(): void {
-    const chunk = { start: this.rows, rows: this.waitingRows, labels: this.waitingLabels };
+    const chunk = {
+      start: this.rows,
+      rows: this.waitingRows,
+      labels: this.waitingLabels,
+      weights: this.waitingWeights,
+    };
     this.waitingRows = [];
     this.waitingLabels = [];
+    this.waitingWeights = [];
     try {
       if (chunk.start > 0) this.predict(chunk);
       this.held.push(chunk);
@@ -121,11 +136,12 @@ export class Protocol {
     }
   }
 
-  private learn({ start, rows, labels }: Chunk): void {
+  private learn({ start, rows, labels, weights }: Chunk): void {
     const knownLabels = labels.filter((label) => label !== null);
     const knownRows = rows.filter((_, i) => labels[i] !== null);
     const inStream = (row: number) => start + labels.flatMap((label, i) => (label === null ? [] : [i]))[row];
-    this.timed(() => this.model.learnMany(knownRows, knownLabels), inStream);
+    const options = this.isWeighted ? { weights: weights.filter((_, i) => labels[i] !== null) as number[] } : undefined;
+    this.timed(() => this.model.learnMany(knownRows, knownLabels, options), inStream);
     this.firstLabelsCame = true;
   }
 

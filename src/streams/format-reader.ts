@@ -6,6 +6,8 @@ export interface RowBatch {
   labels: (string | null)[];
   /** The line on which each row starts, from 1. */
   lines: number[];
+  /** With the option `weight`: how many rows each counts as. */
+  weights?: number[];
 }
 
 /** A batch with the name of the column that its labels came from. */
@@ -24,6 +26,8 @@ export interface TextBlock {
 export interface Reading {
   readonly file: string;
   readonly label: string | false | undefined;
+  /** It is read as a number field, and taken out of the rows afterwards. */
+  readonly weight?: string;
   readonly fields: ReadonlyMap<string, FieldKind>;
   readonly ignore: ReadonlySet<string>;
   warn(reason: string, line?: number, column?: string): void;

@@ -22,11 +22,12 @@ export function findNamedLabel(columns: readonly string[], reading: Reading, lin
   throw new FileError(`any of ${quoteList(named)} could be the label; choose one with --label`, reading.file, line);
 }
 
-/** The named label column, else the last that is not ignored. */
+/** The named label column, else the last that is neither ignored nor the weight. */
 export function chooseLabel(columns: readonly string[], reading: Reading, line: number): string | undefined {
   const named = findNamedLabel(columns, reading, line);
   if (named !== undefined || reading.label === false) return named;
-  if (reading.label === undefined) return columns.findLast((column) => !reading.ignore.has(column));
+  if (reading.label === undefined)
+    return columns.findLast((column) => !reading.ignore.has(column) && column !== reading.weight);
   const reason = `there is no label column ${quote(reading.label)}; the columns are ${quoteList(columns)}`;
   throw new FileError(reason, reading.file, line);
 }

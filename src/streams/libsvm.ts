@@ -19,6 +19,7 @@ export async function* readLibsvm(
   if (typeof label === "string" && !hasLabelName(label)) {
     throw new FileError(`there is no label column ${quote(label)}; in LIBSVM the label starts each line`, file);
   }
+  if (reading.weight !== undefined) throw new FileError("LIBSVM has no named columns to take a weight from", file);
   warnOfAbsentColumns((name) => ignore.has(name) && parseIndex(name) >= 0, reading);
   const labels = new LabelReader(reading);
   const features = new FeatureReader(reading);

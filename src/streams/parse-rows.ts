@@ -3,6 +3,7 @@ import { FileError, locate } from "./file-error.js";
 import type { LabelledBatch, RowBatch } from "./format-reader.js";
 import { type Format, findReader } from "./formats.js";
 import { textBlocks } from "./text-blocks.js";
+import { takeWeights } from "./weight-column.js";
 
 export interface ReadOptions {
   /** By default the file's extension decides. Standard input needs it. */
@@ -12,6 +13,8 @@ export interface ReadOptions {
    * none: a column named `class` or `label` is still taken, but the last is an ordinary field.
    */
   label?: string | false;
+  /** The column that says how many rows each row counts as. It is not a field. */
+  weight?: string;
   /** Kinds by column. Any other column takes the kind of its first value that is not missing. */
   fields?: Record<string, FieldKind>;
   /** Columns to leave out. */
@@ -40,21 +43,33 @@ export async function parseRows(
   options: ReadOptions,
 ): Promise<RowSource> {
   const read = findReader(file, options.format);
+  const { weight } = options;
+  const fields = new Map(Object.entries(options.fields ?? {}));
+  const ignore = new Set(options.ignore);
+  if (weight !== undefined) {
+    fields.set(weight, "number");
+    ignore.delete(weight);
+  }
   const batches = read(textBlocks(withProgress(pieces, options), file), {
     file,
     label: options.label,
-    fields: new Map(Object.entries(options.fields ?? {})),
-    ignore: new Set(options.ignore),
+    weight,
+    fields,
+    ignore,
     warn: (reason, line, column) => options.onWarning?.(locate(reason, file, line, column)),
   });
   const first = await batches.next();
+  if (weight !== undefined && weight === first.value?.labelColumn) {
+    await batches.return();
+    throw new FileError("one column cannot be both the label and the weight", file, undefined, weight);
+  }
   let started = false;
   return {
     labelColumn: first.value?.labelColumn,
     [Symbol.asyncIterator]() {
       if (started) throw new FileError("its rows have been read; call readRows again for a second pass", file);
       started = true;
-      return resume(first, batches);
+      return resume(first, batches, (batch) => (weight === undefined ? batch : takeWeights(batch, weight, file)));
     },
   };
 }
@@ -69,11 +84,12 @@ async function* withProgress(pieces: AsyncIterable<TextPiece>, { onProgress }: R
 async function* resume(
   first: IteratorResult<LabelledBatch, void>,
   rest: AsyncGenerator<LabelledBatch, void>,
+  finish: (batch: RowBatch) => RowBatch,
 ): AsyncGenerator<RowBatch, void> {
   try {
     for (let next = first; !next.done; next = await rest.next()) {
       const { rows, labels, lines } = next.value;
-      if (rows.length > 0) yield { rows, labels, lines };
+      if (rows.length > 0) yield finish({ rows, labels, lines });
     }
   } finally {
     await rest.return();

@@ -98,7 +98,8 @@ class Relation {
     const { file } = this.reading;
     // The label is not counted, so that a file to predict has the same layout with or without it.
     const isWide = isSparse && this.header.names.size - (this.#target ? 1 : 0) > MAX_DENSE_COLUMNS;
-    const columns = this.#features.filter(({ holdsNumbers }) => !(isWide && holdsNumbers));
+    const isHashed = ({ name, holdsNumbers }: Column) => isWide && holdsNumbers && name !== this.reading.weight;
+    const columns = this.#features.filter((column) => !isHashed(column));
     const names = columns.map(({ name }) => name);
     checkColumns(names, file, line);
     if (!isWide) return { columns, template: new RowTemplate(names) };
@@ -110,7 +111,7 @@ class Relation {
         VECTOR_FIELD,
       );
     }
-    const numbers = this.#features.filter(({ holdsNumbers }) => holdsNumbers);
+    const numbers = this.#features.filter(isHashed);
     const vector = new HashedColumns(numbers, this.header.names);
     return { columns, vector, template: new RowTemplate([...names, VECTOR_FIELD]) };
   }

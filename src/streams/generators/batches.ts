@@ -4,6 +4,8 @@ import type { Label, Row } from "../../features/row.js";
 export interface Rows<Item = Row, Name = Label | null | undefined> {
   readonly rows: readonly Item[];
   readonly labels: readonly Name[];
+  /** How many rows each counts as when it is learned. */
+  readonly weights?: ArrayLike<number>;
 }
 
 export type Stream<Item, Name> = Iterable<Rows<Item, Name>> | AsyncIterable<Rows<Item, Name>>;
