@@ -54,8 +54,8 @@ export class Protocol {
   push(rows: readonly Row[], labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void {
     if (this.ended) throw new Error("the evaluation has ended, and takes no more rows");
     if (rows.length !== labels.length) throw new RangeError(`got ${rows.length} rows but ${labels.length} labels`);
-    if (weights !== undefined && weights?.length !== rows.length) {
-      throw new RangeError(`got ${rows.length} rows but ${weights?.length ?? "no"} weights`);
+    if (weights !== undefined && weights.length !== rows.length) {
+      throw new RangeError(`got ${rows.length} rows but ${weights.length} weights`);
     }
     this.isWeighted ||= weights !== undefined;
     const { chunkSize } = this.model.options;

@@ -1,6 +1,7 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { Classifier } from "../../src/index.js";
 import { csv, cwd, expectRefusal, orders, read, succeed, write } from "./workspace.js";
 
 beforeAll(() => {
@@ -41,4 +42,12 @@ test("refuses an absent model, and a huge one by its size", () => {
   expectRefusal("inspect absent", /absent: cannot be read: no such file/);
   truncateSync(join(cwd, write("huge", "")), 2 ** 32);
   expectRefusal("inspect huge", /the limit for a model is/);
+});
+
+test("it shows the model's warnings", () => {
+  const model = new Classifier();
+  model.learnMany([{ amount: 9 }, { amount: "900" }], ["a", "b"]);
+  expect(succeed(`inspect ${write("warned.model", model.save())}`)).toMatch(
+    /^warning +field "amount" has held number/m,
+  );
 });

@@ -133,3 +133,11 @@ describe("replacing the model", () => {
     expect(status("real.model").learned).toBe(260);
   });
 });
+
+test("--flag-share sets the decision rule, and declared classes refuse a label by its line", () => {
+  const train = `train ${write("share.csv", csv(orders(50)))} --ignore order --field zip=category`;
+  succeed(`${train} --model share.model --flag-share 0.02`);
+  expect(JSON.parse(succeed("inspect share.model --json")).options.decision).toEqual({ flagShare: 0.02 });
+  expectRefusal(`${train} --model other.model --flag-share 2%`, /between 0 and 1/);
+  expectRefusal(`${train} --model other.model --set classes=["fraud","ok"]`, /line 3: the label "fine" is not among/);
+});

@@ -11,6 +11,7 @@ const RULES = [
   { costs: { falsePositive: 1, falseNegative: 4 } },
   { precision: 0.8 },
   { recall: 0.9 },
+  { flagShare: 0.3 },
 ];
 
 function load(bytes) {
@@ -34,16 +35,19 @@ forEachLearner(({ create, train }) => {
     expect(Array.from(chosen, (index) => classes[index])).toEqual(predictions.map(({ label }) => label));
   });
 
-  test.each(["adaptive", { precision: 0.8 }, { recall: 0.9 }])("keeps %j through saves and splits", (decision) => {
-    const data = eventful(600);
-    const probe = slice(data, 0, 60).rows;
-    const first = train(slice(data, 0, 350), { decision });
-    expect(load(first.save({ predictOnly: true })).predictMany(probe)).toEqual(first.predictMany(probe));
-    const resumed = load(first.save());
-    const { rows, labels } = slice(data, 350, 600);
-    for (const [index, row] of rows.entries()) resumed.learn(row, labels[index]);
-    expectSame(resumed, train(data, { decision }), probe);
-  });
+  test.each(["adaptive", { precision: 0.8 }, { recall: 0.9 }, { flagShare: 0.1 }])(
+    "keeps %j through saves and splits",
+    (decision) => {
+      const data = eventful(600);
+      const probe = slice(data, 0, 60).rows;
+      const first = train(slice(data, 0, 350), { decision });
+      expect(load(first.save({ predictOnly: true })).predictMany(probe)).toEqual(first.predictMany(probe));
+      const resumed = load(first.save());
+      const { rows, labels } = slice(data, 350, 600);
+      for (const [index, row] of rows.entries()) resumed.learn(row, labels[index]);
+      expectSame(resumed, train(data, { decision }), probe);
+    },
+  );
 
   test("flags a named class among many, and falls back on argmax until it comes", () => {
     const data = stream(noisy, 250, { classes: MANY });

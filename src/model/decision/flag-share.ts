@@ -44,14 +44,16 @@ export class FlagShare extends Cutoff {
 
   /** Counts a run of the stream's scores, which the history has taken already. */
   count(scores: Float64Array, weights: Float32Array | undefined): void {
+    const { learned, share } = this;
     const rows = scores.length;
     let [flagged, total] = [0, 0];
     for (let row = 0; row < rows; row++) {
       total += weights?.[row] ?? 1;
-      if (scores[row] >= (this.learned ?? 0.5)) flagged += weights?.[row] ?? 1;
+      if (learned !== null && scores[row] >= learned) flagged += weights?.[row] ?? 1;
     }
     const most = MOST_OWED + rows;
-    this.owed = Math.max(-most, Math.min(most, this.owed + rows * (this.share - flagged / total)));
+    // The first guess runs up no debt: its rows are often past ones, which nobody reviews.
+    if (learned !== null) this.owed = Math.max(-most, Math.min(most, this.owed + rows * (share - flagged / total)));
     this.place(rows);
   }
 
@@ -69,6 +71,7 @@ export class FlagShare extends Cutoff {
   private place(rows: number): void {
     const { share, owed } = this;
     const stream = this.history.stream(share);
+    this.learned = null;
     if (stream.rows === 0) return;
     const aim = share + owed / Math.max(REPAYMENT_FLAGS / share, 4 * rows);
     const [[upper, fewer], [lower, more]] = stream.cutsAround(aim);

@@ -26,6 +26,11 @@ export function checkedBatches<Item, Name>(
       if (batch.rows.length !== batch.labels.length) {
         throw new RangeError(`a batch of ${name} has ${batch.rows.length} rows but ${batch.labels.length} labels`);
       }
+      if (batch.weights !== undefined && batch.weights?.length !== batch.rows.length) {
+        throw new RangeError(
+          `a batch of ${name} has ${batch.rows.length} rows but ${batch.weights?.length ?? "no"} weights`,
+        );
+      }
       yield batch;
     }
   };

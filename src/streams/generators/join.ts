@@ -38,7 +38,8 @@ class Cursor<Item, Name> {
     return true;
   }
 
-  moveRow(rows: Item[], labels: Name[]): void {
+  moveRow(rows: Item[], labels: Name[], weights: number[]): void {
+    weights.push(this.batch.weights === undefined ? 1 : this.batch.weights[this.next]);
     rows.push(this.batch.rows[this.next]);
     labels.push(this.batch.labels[this.next++]);
   }
@@ -69,18 +70,21 @@ export function join<First, Second, FirstName, SecondName>(
       const [from, to] = sources.map((batches) => new Cursor(batches()));
       let rows: Item[] = [];
       let labels: Name[] = [];
+      let weights: number[] = [];
+      const batch = () => (weights.every((weight) => weight === 1) ? { rows, labels } : { rows, labels, weights });
       try {
         for (let row = 0; ; row++) {
           const isEarly = random.fraction() >= sigmoid(row, position, width);
           const source = isEarly && (from.hasRow || (await from.refill())) ? from : to;
           if (!source.hasRow && !(await source.refill())) break;
-          source.moveRow(rows, labels);
+          source.moveRow(rows, labels, weights);
           if (rows.length < BATCH_ROWS) continue;
-          yield { rows, labels };
+          yield batch();
           rows = [];
           labels = [];
+          weights = [];
         }
-        if (rows.length > 0) yield { rows, labels };
+        if (rows.length > 0) yield batch();
       } finally {
         // Closes the files behind streams that were not read to their end.
         await Promise.all([from.batches.return(), to.batches.return()]);

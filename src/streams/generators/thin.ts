@@ -36,9 +36,10 @@ export function thin<Item, Name extends Label | null | undefined>(
   return {
     async *[Symbol.asyncIterator]() {
       const random = randomFor(`thin ${label}`, seed);
-      for await (const { rows, labels } of batches()) {
+      for await (const { rows, labels, weights } of batches()) {
         const stays = Array.from(labels, (name) => !isThinned(name) || random.fraction() < keep);
-        yield { rows: rows.filter((_, row) => stays[row]), labels: labels.filter((_, row) => stays[row]) };
+        const kept = <Value>(values: ArrayLike<Value>) => Array.from(values).filter((_, row) => stays[row]);
+        yield { rows: kept(rows), labels: kept(labels), ...(weights && { weights: kept(weights) }) };
       }
     },
   };

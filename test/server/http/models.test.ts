@@ -188,3 +188,32 @@ describe("snapshots", () => {
     expect(await names()).toHaveLength(1);
   });
 });
+
+describe("declared classes", () => {
+  const path = "/v1/models/declared";
+  const classes = ["fraud", "ok"];
+  const undeclared = { status: 400, body: { error: { message: expect.stringMatching(/not among the declared/) } } };
+
+  test("another label is refused before it is acknowledged, and learning goes on", async () => {
+    await request("PUT", path, { classes });
+    await request("POST", `${path}/predict`, { rows: [{ a: 1 }], ids: [1] });
+    const rows = [{ a: 1 }, { a: "1" }];
+    expect(await request("POST", `${path}/learn`, { rows, labels: ["ok", "Fraud"] })).toMatchObject(undeclared);
+    expect(await request("POST", `${path}/feedback`, { ids: [1], labels: ["Fraud"] })).toMatchObject(undeclared);
+    await request("POST", `${path}/learn`, { rows, labels: classes });
+    await request("POST", `${path}/feedback`, { ids: [1], labels: ["fraud"] });
+    const { body } = await request("GET", path);
+    expect(body).toMatchObject({ learned: 3, options: { classes }, warnings: [expect.stringMatching(/field "a"/)] });
+  });
+
+  test("the default label must be one of them", async () => {
+    const feedback = { defaultLabel: "fine" };
+    expect(await request("PUT", path, { classes, feedback })).toMatchObject(undeclared);
+    expect(await names()).toEqual([]);
+    await request("PUT", path, { classes });
+    expect(await request("PUT", path, { feedback })).toMatchObject(undeclared);
+    await request("PUT", "/v1/models/free", { feedback });
+    const snapshot = new Classifier({ classes }).save();
+    expect(await request("PUT", "/v1/models/free/snapshot", snapshot)).toMatchObject(undeclared);
+  });
+});

@@ -82,3 +82,17 @@ test("a checkpoint of a later version, or of other partitions, is refused", () =
   expect(() => viewOf(checkpoint({ version: 2 }))).toThrow('snapshots cannot be read: the message\'s "version" is 2');
   expect(() => viewOf(checkpoint({ partitions: 4 }))).toThrow("was written with 4 partitions");
 });
+
+test("a trainer refuses an undeclared label or default label, and goes on", () => {
+  const models = new PartitionModels(topics);
+  const options = { ...CREATE.options, classes: ["ham", "spam"] };
+  const feedback = { maxRows: 1, maxAgeSeconds: 1, defaultLabel: "Ham" };
+  const expectRefused = (command) =>
+    expect(() => models.apply("mail", command, 2, 0)).toThrow(/not among the declared/);
+  expectRefused({ type: "create", options, feedback });
+  models.apply("mail", { type: "create", options }, 1, 0);
+  expectRefused({ type: "create", options: {}, feedback });
+  expectRefused({ ...learning(2), labels: ["ham", "Ham"] });
+  models.apply("mail", learning(1), 3, 0);
+  expect(statusIn(viewOf(models.checkpoint(3).snapshots), "mail").learned).toBe(1);
+});
