@@ -7,7 +7,7 @@ export function warnOfAbsentColumns(exists: (name: string) => boolean, reading: 
     ["ignore", reading.ignore],
     ["give a kind to", reading.fields],
   ] as const) {
-    const absent = [...asked.keys()].filter((name) => !exists(name));
+    const absent = [...asked.keys()].filter((name) => !exists(name) && name !== reading.weight);
     if (absent.length > 0) reading.warn(`there is no column ${quoteList(absent)} to ${use}`, line);
   }
 }

@@ -2,6 +2,7 @@ import { LIMITS } from "../features/limits.js";
 import { FileError, quote, quoteList } from "./file-error.js";
 import type { Reading } from "./format-reader.js";
 import { isMissing, parseDecimal } from "./numbers.js";
+import { isWeightColumn } from "./weight-column.js";
 
 export function hasLabelName(column: string): boolean {
   return /^(class|label)$/i.test(column);
@@ -27,7 +28,7 @@ export function chooseLabel(columns: readonly string[], reading: Reading, line: 
   const named = findNamedLabel(columns, reading, line);
   if (named !== undefined || reading.label === false) return named;
   if (reading.label === undefined)
-    return columns.findLast((column) => !reading.ignore.has(column) && column !== reading.weight);
+    return columns.findLast((column) => !reading.ignore.has(column) && !isWeightColumn(column, reading.weight));
   const reason = `there is no label column ${quote(reading.label)}; the columns are ${quoteList(columns)}`;
   throw new FileError(reason, reading.file, line);
 }

@@ -4,10 +4,18 @@ import { FileError } from "./file-error.js";
 import type { RowBatch } from "./format-reader.js";
 import type { RecordRow } from "./row-template.js";
 
+/** As with the label, the name's case does not matter. */
+export function isWeightColumn(name: string, weight: string | undefined): boolean {
+  return name.toLowerCase() === weight?.toLowerCase();
+}
+
 /** Moves a column, which was read as numbers, out of the rows and into their weights. */
-export function takeWeights({ rows, labels, lines }: RowBatch, column: string, file: string): RowBatch {
+export function takeWeights({ rows, labels, lines }: RowBatch, name: string, file: string): RowBatch {
   const weights: number[] = [];
   const remaining = (rows as RecordRow[]).map((row, at) => {
+    const column = Object.hasOwn(row, name)
+      ? name
+      : (Object.keys(row).find((key) => isWeightColumn(key, name)) ?? name);
     try {
       // A row with no label is not learned, so it needs no weight.
       weights.push(labels[at] === null ? 1 : weightOf(row, column));

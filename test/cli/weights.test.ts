@@ -11,6 +11,7 @@ const load = (name) => Classifier.load(read(name));
 
 test.each([
   ["w.csv", csv(rows)],
+  ["upper.csv", csv(rows).replace(",w", ",W")],
   ["w.jsonl", jsonl(rows)],
   ["w.arff", arff("@attribute amount real", (row) => Object.values(row).join())],
   ["wide.arff", arff(wide, ({ amount, outcome, w }) => `{0 ${amount},1100 ${outcome},1101 ${w}}`)],

@@ -7,6 +7,7 @@ import { checkColumns } from "../limits.js";
 import { NumberReader } from "../numbers.js";
 import { RowTemplate } from "../row-template.js";
 import { numberedLines } from "../text-blocks.js";
+import { isWeightColumn } from "../weight-column.js";
 import { CellSplitter, type Cells } from "./cells.js";
 import { Column } from "./column.js";
 import { HashedColumns } from "./hashed-columns.js";
@@ -98,7 +99,8 @@ class Relation {
     const { file } = this.reading;
     // The label is not counted, so that a file to predict has the same layout with or without it.
     const isWide = isSparse && this.header.names.size - (this.#target ? 1 : 0) > MAX_DENSE_COLUMNS;
-    const isHashed = ({ name, holdsNumbers }: Column) => isWide && holdsNumbers && name !== this.reading.weight;
+    const isHashed = ({ name, holdsNumbers }: Column) =>
+      isWide && holdsNumbers && !isWeightColumn(name, this.reading.weight);
     const columns = this.#features.filter((column) => !isHashed(column));
     const names = columns.map(({ name }) => name);
     checkColumns(names, file, line);
