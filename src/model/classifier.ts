@@ -11,6 +11,7 @@ import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";
 import { Chunker } from "./chunker.js";
+import type { Decision } from "./decision/decision.js";
 import { migrate } from "./migrations.js";
 import { Notifier } from "./notifier.js";
 import {
@@ -27,6 +28,7 @@ import {
   resolveOptions,
   resolveSaveOptions,
   type SaveOptions,
+  withDecision,
   withDefinition,
 } from "./options.js";
 import { type Explanation, type Prediction, Predictor } from "./predictor.js";
@@ -45,11 +47,11 @@ const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
  * model.predict({ subject: "A prize for you", links: 5 }).label; // "spam"
  */
 export class Classifier {
-  readonly options: ResolvedOptions;
+  #options: ResolvedOptions;
   #savedMetadata: Record<string, unknown> = {};
   #predictOnly = false;
   readonly #arena = new Arena();
-  readonly #classes = new Classes();
+  readonly #classes: Classes;
   readonly #schema: Schema;
   readonly #encoder: Encoder;
   readonly #notifier: Notifier;
@@ -61,9 +63,11 @@ export class Classifier {
 
   constructor(options: ClassifierOptions = {}) {
     const resolved = resolveOptions(options);
-    this.options = resolved.options;
+    this.#options = resolved.options;
+    this.#classes = new Classes(this.options.classes);
     this.#schema = new Schema(new Map(Object.entries(this.options.fields)));
-    this.#encoder = new Encoder(this.#schema, this.#classes, resolved.definition.wordPairs ?? false);
+    const { name, wordPairs = false, refusesWeights } = resolved.definition;
+    this.#encoder = new Encoder(this.#schema, this.#classes, wordPairs, refusesWeights ? name : undefined);
     this.#notifier = new Notifier(resolved.onDrift);
     this.#chunker = new Chunker(
       this.#arena,
@@ -102,6 +106,11 @@ export class Classifier {
     return model;
   }
 
+  /** The options in force. */
+  get options(): ResolvedOptions {
+    return this.#options;
+  }
+
   /** What the last `save` was given as `metadata`. */
   get metadata(): Record<string, unknown> {
     return this.#savedMetadata;
@@ -128,11 +137,21 @@ export class Classifier {
     this.#change(() => this.#chunker.flush());
   }
 
-  /** Takes unlabelled rows, such as those just predicted, to find drift, follow the class shares and reweight members. */
+  /** Takes unlabelled rows, such as those just predicted, to find drift, follow the class shares and meet a `flagShare`. */
   observe<Fields>(rows: readonly RowOf<Fields>[]): void {
     const source = new RowList(rows as readonly Row[]);
     this.#checkCanLearn();
     this.#change(this.#slicer.prepare(source, undefined, (batch) => this.#chunker.observe(batch)));
+  }
+
+  /** Changes how probabilities become a label, from the next prediction on. The rule starts from the rows seen so far. */
+  setDecision(decision: Decision): void {
+    this.#checkOpen();
+    const options = withDecision(this.#options, decision);
+    // The rule in force keeps what it has learned.
+    if (JSON.stringify(options) === JSON.stringify(this.#options)) return;
+    this.#chunker.decider.setRule(options.decision, this.#chunker.tally.weights);
+    this.#options = options;
   }
 
   predict<Fields>(row: RowOf<Fields>): Prediction {
@@ -172,20 +191,21 @@ export class Classifier {
 
   status(): Status {
     this.#checkOpen();
-    const { classRows, chunks, pending, decider, drift } = this.#chunker;
+    const { tally, chunks, pending, decider, drift } = this.#chunker;
     const { labels, names } = this.#classes;
     return {
       learner: this.options.learner,
       predictOnly: this.#predictOnly,
-      learned: sum(classRows),
+      learned: sum(tally.rows),
       pending: pending.count,
       chunks,
       classes: [...labels],
-      counts: Object.fromEntries(names.map((name, label) => [name, classRows[label]])),
-      positive: this.options.positive ?? labels[decider.positive(classRows)] ?? null,
-      threshold: decider.threshold(classRows),
+      counts: Object.fromEntries(names.map((name, label) => [name, tally.rows[label]])),
+      positive: this.options.positive ?? labels[decider.positive(tally.weights)] ?? null,
+      threshold: decider.threshold(tally.weights),
       fields: Object.fromEntries(this.#schema.fields.map(({ name, kind }) => [name, kind as SeenKind])),
       drift: drift.status(),
+      warnings: [...tally.warnings.messages, ...this.#schema.warnings.messages],
       ...this.#chunker.status(),
       bytes: this.#arena.bytes,
     };
@@ -202,6 +222,7 @@ export class Classifier {
       predictOnly,
       classes: this.#classes.labels,
       fields: this.#schema.save(),
+      fieldWarnings: this.#schema.warnings.messages,
       state: this.#chunker.save(predictOnly),
     });
     this.#savedMetadata = metadata;
@@ -224,6 +245,7 @@ export class Classifier {
     this.#predictOnly = saved.at("predictOnly").flag();
     this.#classes.restore(saved.at("classes"));
     this.#schema.restore(saved.at("fields"));
+    this.#schema.warnings.restore(saved.at("fieldWarnings"));
     this.#chunker.restore(
       saved.at("state"),
       { width: this.#schema.width, classCount: this.#classes.count },

@@ -2,6 +2,7 @@ import { LIMITS } from "../features/limits.js";
 import { FileError, quote, quoteList } from "./file-error.js";
 import type { Reading } from "./format-reader.js";
 import { isMissing, parseDecimal } from "./numbers.js";
+import { isWeightColumn } from "./weight-column.js";
 
 export function hasLabelName(column: string): boolean {
   return /^(class|label)$/i.test(column);
@@ -22,11 +23,12 @@ export function findNamedLabel(columns: readonly string[], reading: Reading, lin
   throw new FileError(`any of ${quoteList(named)} could be the label; choose one with --label`, reading.file, line);
 }
 
-/** The named label column, else the last that is not ignored. */
+/** The named label column, else the last that is neither ignored nor the weight. */
 export function chooseLabel(columns: readonly string[], reading: Reading, line: number): string | undefined {
   const named = findNamedLabel(columns, reading, line);
   if (named !== undefined || reading.label === false) return named;
-  if (reading.label === undefined) return columns.findLast((column) => !reading.ignore.has(column));
+  if (reading.label === undefined)
+    return columns.findLast((column) => !reading.ignore.has(column) && !isWeightColumn(column, reading.weight));
   const reason = `there is no label column ${quote(reading.label)}; the columns are ${quoteList(columns)}`;
   throw new FileError(reason, reading.file, line);
 }

@@ -4,6 +4,8 @@ import type { Label, Row } from "../../features/row.js";
 export interface Rows<Item = Row, Name = Label | null | undefined> {
   readonly rows: readonly Item[];
   readonly labels: readonly Name[];
+  /** How many rows each counts as when it is learned. */
+  readonly weights?: ArrayLike<number>;
 }
 
 export type Stream<Item, Name> = Iterable<Rows<Item, Name>> | AsyncIterable<Rows<Item, Name>>;
@@ -23,6 +25,11 @@ export function checkedBatches<Item, Name>(
       if (!batch?.rows || !batch.labels) throw new TypeError(`each item of ${name} must be a batch: { rows, labels }`);
       if (batch.rows.length !== batch.labels.length) {
         throw new RangeError(`a batch of ${name} has ${batch.rows.length} rows but ${batch.labels.length} labels`);
+      }
+      if (batch.weights !== undefined && batch.weights?.length !== batch.rows.length) {
+        throw new RangeError(
+          `a batch of ${name} has ${batch.rows.length} rows but ${batch.weights?.length ?? "no"} weights`,
+        );
       }
       yield batch;
     }
