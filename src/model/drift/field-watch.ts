@@ -1,5 +1,7 @@
 import type { Batch, Shape } from "../../features/batch.js";
 import type { Schema } from "../../features/schema.js";
+import { log } from "../../learners/parts/exp-log.js";
+import type { BinnedRows } from "../../learners/parts/grid.js";
 import type { Histograms } from "../../learners/parts/histograms.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
@@ -7,6 +9,8 @@ import type { Arena } from "../../wasm/heap.js";
 import { Autocorrelation } from "./autocorrelation.js";
 import { Baseline, rowsIn } from "./baseline.js";
 import type { OwnerOf } from "./frequent-keys.js";
+import { CLOCK_STEPS, type Habit, type Habits } from "./habits.js";
+import { addRanks, MOST_RATIO } from "./rank-cusum.js";
 import { UNNAMED, Watchlist } from "./watchlist.js";
 
 // Distances are squared Hellinger distances, from 0 to 2. By chance alone, one is a chi-squared variable times
@@ -17,25 +21,21 @@ const TAIL_ALLOWANCE = 40;
 const LEAST_DISTANCE = 0.02;
 /** Once a change is certain, a field is named at this share of its limit. */
 const NAMING_SHARE = 0.7;
-const UNREST_RATE = 1 / 16;
-const UNREST_ALLOWANCE = 3;
-/** A field that has stepped from one constant to another this often is a clock, such as a date. */
-const CLOCK_STEPS = 2;
+const VOLATILITY_RATE = 1 / 16;
+const VOLATILITY_ALLOWANCE = 3;
+/** A class with a smaller share of the rows is rare. */
+const RARE_SHARE = 0.1;
+/** A log-likelihood ratio, less the log of the number of fields. bench/drift.ts counts its false alarms. */
+const CUSUM_LIMIT = 11;
+/** The least lasting shift that a CUSUM finds, about 0.6 standard deviations. */
+const CUSUM_DISTANCE = 0.1;
 export const MOST_NAMED = 16;
-
-/** What a field usually does. It outlasts refits. */
-interface Habit {
-  readonly field: number;
-  /** The running mean of its distance beyond chance. */
-  unrest: number;
-  steps: number;
-}
 
 /** The worst that a window shows of one field. */
 interface Finding {
   /** Its distance as a share of its limit. */
   alarm: number;
-  /** Its distance less the mean of chance, where it may be named. */
+  /** How far it moved, where it may be named. */
   size: number;
   excess: number;
   stepped: boolean;
@@ -51,11 +51,13 @@ export class FieldWatch {
   private readonly watchlist: Watchlist;
   private readonly baseline: Baseline;
   private readonly autocorrelation = new Autocorrelation();
+  /** The CUSUMs of a rare class. */
+  private ratios: number[] = [];
 
   constructor(
     arena: Arena,
-    private readonly schema: Schema,
-    private readonly labelled: boolean,
+    schema: Schema,
+    private readonly known: Habits,
   ) {
     this.watchlist = new Watchlist(arena, schema);
     this.baseline = new Baseline(arena);
@@ -69,34 +71,42 @@ export class FieldWatch {
     this.age = 0;
   }
 
-  fit(rows: Batch, ownerOf: OwnerOf): void {
+  /** `share` is the part of the stream that such rows make up. */
+  fit(rows: Batch, ownerOf: OwnerOf, share = 1): void {
     const { watchlist, baseline, autocorrelation } = this;
+    const isRare = share < RARE_SHARE;
     this.forget();
-    watchlist.fit(rows, this.labelled, ownerOf);
+    watchlist.fit(rows, ownerOf, isRare);
     this.adoptHabits();
-    const { binned, histograms } = watchlist.tally(rows, this.labelled);
+    const { binned, histograms } = watchlist.tally(rows);
     autocorrelation.reset(histograms.columnCount);
-    autocorrelation.measure(binned);
+    this.measure(binned, isRare);
+    this.ratios = [];
     baseline.reset(histograms.columnCount);
+    this.age = 1;
+    // Keys chosen from a few rows are commoner in those than they will be again.
+    if (this.habits.length === 0 || (isRare && rows.entryCount > 0)) return;
     baseline.add(histograms);
     baseline.settle();
-    this.age = 1;
   }
 
   /** If the rows have changed, returns the fields that moved, most moved first, as places in the schema. */
-  test(rows: Batch): number[] | undefined {
+  test(rows: Batch, share = 1): number[] | undefined {
     const { baseline, habits } = this;
     if (habits.length === 0) return undefined;
-    const { binned, histograms } = this.watchlist.tally(rows, this.labelled);
+    const isRare = share < RARE_SHARE;
+    const { binned, histograms } = this.watchlist.tally(rows);
+    if (isRare) addRanks(this.ratios, binned, baseline);
     baseline.add(histograms);
     const findings = habits.map((): Finding => ({ alarm: 0, size: 0, excess: 0, stepped: false }));
-    this.examine(histograms, findings);
-    this.examine(baseline.recent, findings);
+    if (!isRare) this.examine(histograms, findings, isRare);
+    if (isRare || rowsIn(baseline.recent) > binned.count) this.examine(baseline.recent, findings, isRare);
+    if (isRare) this.examineRanks(findings);
     baseline.settle();
     // Measuring at ages 2, 4, 8... costs next to nothing, and dilutes a step that lay within the first window.
-    if (Number.isInteger(Math.log2(++this.age))) this.autocorrelation.measure(binned);
+    if (Number.isInteger(Math.log2(++this.age)) || (isRare && this.age < 32)) this.measure(binned, isRare);
     habits.forEach((habit, index) => {
-      habit.unrest += UNREST_RATE * (findings[index].excess - habit.unrest);
+      habit.volatility += share * VOLATILITY_RATE * (findings[index].excess - habit.volatility);
       if (findings[index].stepped) habit.steps = Math.min(habit.steps + 1, CLOCK_STEPS);
     });
     if (findings.every(({ alarm }) => alarm <= 1)) return undefined;
@@ -109,57 +119,78 @@ export class FieldWatch {
   }
 
   save(): State {
-    const { age, habits } = this;
-    if (!this.isFitted) return { age, habits };
-    const { watchlist, baseline, autocorrelation } = this;
-    return { age, habits, columns: watchlist.save(), baseline: baseline.save(), runs: autocorrelation.save() };
+    const { age, watchlist, baseline, autocorrelation, ratios } = this;
+    if (!this.isFitted) return { age };
+    return { age, ratios, columns: watchlist.save(), baseline: baseline.save(), runs: autocorrelation.save() };
   }
 
+  /** The habits must be restored first. */
   restore(saved: Saved, shape: Shape): void {
-    const { length } = this.schema.fields;
     this.age = saved.at("age").integer(COUNT);
-    const habits = saved.at("habits").list([0, length + 1]);
-    this.habits = habits.map((item) => ({
-      field: item.at("field").integer([UNNAMED, length - 1]),
-      unrest: item.at("unrest").number([0, 2.001]),
-      steps: item.at("steps").integer([0, CLOCK_STEPS]),
-    }));
     if (!this.isFitted) return;
     const grid = this.watchlist.restore(saved.at("columns"), shape);
-    this.baseline.restore(saved.at("baseline"), grid, this.labelled ? shape.classCount : 0);
+    this.baseline.restore(saved.at("baseline"), grid);
     this.autocorrelation.restore(saved.at("runs"), grid.columnCount);
+    this.ratios = saved.at("ratios").numbers([0, 2 * grid.columnCount], [1, MOST_RATIO]);
     this.adoptHabits();
   }
 
   private adoptHabits(): void {
     const columns = this.watchlist.fields;
     const fields = [...new Set(columns)];
-    const known = this.habits;
-    this.habits = fields.map((field) => known.find((habit) => habit.field === field) ?? { field, unrest: 0, steps: 0 });
+    this.habits = fields.map((field) => this.known.of(field));
     this.habitOf = columns.map((field) => fields.indexOf(field));
   }
 
-  private examine(later: Histograms, findings: readonly Finding[]): void {
+  private measure(binned: BinnedRows, isRare: boolean): void {
+    this.autocorrelation.measure(binned);
+    if (isRare) return;
+    for (const habit of this.habits) habit.inflation = 1;
+    this.habitOf.forEach((place, column) => {
+      const habit = this.habits[place];
+      habit.inflation = Math.max(habit.inflation, this.autocorrelation.inflation(column));
+    });
+  }
+
+  /** How many of a column's rows are worth one independent row. A clock's are worth none. */
+  private inflation(column: number, isRare: boolean): number {
+    const habit = this.habits[this.habitOf[column]];
+    if (habit.steps === CLOCK_STEPS && (isRare || this.watchlist.constant[column])) return Number.POSITIVE_INFINITY;
+    const own = this.autocorrelation.inflation(column);
+    // Estimates run high by chance, and a CUSUM would take that much longer.
+    return isRare ? Math.max(1, own / 1.5, habit.inflation / 1.5) : own;
+  }
+
+  private examine(later: Histograms, findings: readonly Finding[], isRare: boolean): void {
     const { reference } = this.baseline;
-    const { columnCount } = reference;
     const comparison = reference.compare(later);
     const [distances, noise] = [comparison.distances.view, comparison.noise.view];
-    for (let group = 0; group < later.classCount; group++) {
-      const unit = (1 / rowsIn(reference, group) + 1 / rowsIn(later, group)) / 4;
-      for (let column = 0, cell = group * columnCount; column < columnCount; column++, cell++) {
-        const distance = distances[cell] * distances[cell];
-        if (distance < LEAST_DISTANCE) continue;
-        const habit = this.habits[this.habitOf[column]];
-        const constant = this.watchlist.constant[column];
-        if (constant && habit.steps === CLOCK_STEPS) continue;
-        const chance = this.autocorrelation.inflation(column) * (MEAN_ALLOWANCE * noise[cell] + TAIL_ALLOWANCE * unit);
-        const alarm = distance / (chance + LEAST_DISTANCE + UNREST_ALLOWANCE * habit.unrest);
-        const finding = findings[this.habitOf[column]];
-        finding.alarm = Math.max(finding.alarm, alarm);
-        finding.excess = Math.max(finding.excess, distance - chance / 2);
-        finding.stepped ||= constant && alarm > 1;
-        if (alarm > NAMING_SHARE) finding.size = Math.max(finding.size, distance - noise[cell]);
-      }
+    const unit = (1 / rowsIn(reference) + 1 / rowsIn(later)) / 4;
+    for (let column = 0; column < reference.columnCount; column++) {
+      const distance = distances[column] * distances[column];
+      if (distance < LEAST_DISTANCE) continue;
+      const { volatility } = this.habits[this.habitOf[column]];
+      const chance = this.inflation(column, isRare) * (MEAN_ALLOWANCE * noise[column] + TAIL_ALLOWANCE * unit);
+      const alarm = distance / (chance + LEAST_DISTANCE + VOLATILITY_ALLOWANCE * volatility);
+      const finding = findings[this.habitOf[column]];
+      finding.excess = Math.max(finding.excess, distance - chance / 2);
+      this.note(finding, column, alarm, distance - noise[column]);
     }
+  }
+
+  private examineRanks(findings: readonly Finding[]): void {
+    this.habitOf.forEach((place, column) => {
+      const ratio = Math.max(this.ratios[2 * column], this.ratios[2 * column + 1]) / findings.length;
+      if (ratio < 10) return;
+      const allowance = 1 + (VOLATILITY_ALLOWANCE * this.habits[place].volatility) / CUSUM_DISTANCE;
+      const alarm = log(ratio) / (CUSUM_LIMIT * this.inflation(column, true) * allowance);
+      this.note(findings[place], column, alarm, alarm);
+    });
+  }
+
+  private note(finding: Finding, column: number, alarm: number, size: number): void {
+    finding.alarm = Math.max(finding.alarm, alarm);
+    finding.stepped ||= this.watchlist.constant[column] && alarm > 1;
+    if (alarm > NAMING_SHARE) finding.size = Math.max(finding.size, size);
   }
 }

@@ -7,8 +7,6 @@ const candidates = new Vocabulary(scratch);
 
 /** A key in fewer rows is an id or a stray word, whose absence later says nothing. */
 const LEAST_ROWS = 3;
-/** A smaller class weighs as if it had this many rows, or its every word would look frequent. */
-const SMALL_CLASS = 20;
 
 export interface OwnedKey {
   readonly key: number;
@@ -19,22 +17,18 @@ export interface OwnedKey {
 
 export type OwnerOf = (key: number) => Field | undefined;
 
-/** The commonest keys, with classes weighing alike. Fields take turns, so that a long text leaves room for the rest. */
-export function frequentKeys(rows: Batch, labelled: boolean, limit: number, ownerOf: OwnerOf): OwnedKey[] {
+/** The commonest keys. Fields take turns, so that a long text leaves room for the rest. */
+export function frequentKeys(rows: Batch, limit: number, ownerOf: OwnerOf): OwnedKey[] {
   if (rows.entryCount === 0) return [];
   const slots = candidates.clear().admit(rows).view;
   const counts = new Int32Array(candidates.size);
-  const shares = new Float64Array(candidates.size);
   const lastRows = new Int32Array(candidates.size);
-  const sizes = labelled ? rows.classSizes() : undefined;
   const offsets = rows.offsets.view;
   for (let row = 0; row < rows.count; row++) {
-    const share = sizes === undefined ? 1 : 1 / Math.max(SMALL_CLASS, sizes[rows.labels.view[row]]);
     for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
       const slot = slots[entry];
       if (slot < 0) continue;
       counts[slot]++;
-      shares[slot] += share;
       lastRows[slot] = row;
     }
   }
@@ -42,7 +36,7 @@ export function frequentKeys(rows: Batch, labelled: boolean, limit: number, owne
   for (let slot = 0; slot < counts.length; slot++) if (counts[slot] >= LEAST_ROWS) frequent.push(slot);
   const turns = new Map<Field | undefined, number>();
   return frequent
-    .sort((a, b) => shares[b] - shares[a])
+    .sort((a, b) => counts[b] - counts[a])
     .map((slot) => {
       const key = candidates.keys.view[slot];
       const field = ownerOf(key);

@@ -1,7 +1,7 @@
 import type { Batch } from "../../features/batch.js";
 import type { Scores } from "../../learners/parts/scores.js";
 import type { State } from "../../storage/container.js";
-import { COUNT, type Saved, SHARE } from "../../storage/saved.js";
+import { FINITE, type Saved, SHARE } from "../../storage/saved.js";
 
 const STANDARD_ERRORS = 5;
 const LEAST_RISE = 0.02;
@@ -14,8 +14,9 @@ const MOST_ROWS = 2_000;
 
 /** Looks for a rise in out-of-sample loss, (1 - p)² for the true class's share p: bounded, so no one row can alarm. */
 export class LossWatch {
-  /** Sums over the window being filled. */
-  private rows = 0;
+  /** Sums over the window being filled: of weights and their squares, and of weighted losses and squared losses. */
+  private weight = 0;
+  private weightSquares = 0;
   private total = 0;
   private squares = 0;
   /** Running means over earlier windows: of the loss, of its variance among rows, and of its squared rises. */
@@ -25,30 +26,35 @@ export class LossWatch {
   private settling = SETTLING_WINDOWS;
 
   add(chunk: Batch, { block, stride, classCount }: Scores): void {
-    const [scores, labels] = [block.view, chunk.labels.view];
+    const [scores, labels, weights] = [block.view, chunk.labels.view, chunk.weights.view];
     const step = Math.ceil(chunk.count / MOST_ROWS);
-    let { rows, total, squares } = this;
+    let { weight, weightSquares, total, squares } = this;
     for (let row = 0; row < chunk.count; row += step) {
       let all = 0;
       for (let label = 0; label < classCount; label++) all += scores[label * stride + row];
       const miss = 1 - (scores[labels[row] * stride + row] / all || 0);
       const loss = miss * miss;
-      rows++;
-      total += loss;
-      squares += loss * loss;
+      const own = weights[row];
+      weight += own;
+      weightSquares += own * own;
+      total += own * loss;
+      squares += own * loss * loss;
     }
-    this.rows = rows;
+    this.weight = weight;
+    this.weightSquares = weightSquares;
     this.total = total;
     this.squares = squares;
   }
 
   /** Ends the window, and returns whether its loss rose. */
   close(): boolean {
-    const { rows } = this;
-    if (rows === 0) return false;
-    const mean = this.total / rows;
-    const variance = Math.max(0, this.squares / rows - mean * mean);
-    this.rows = this.total = this.squares = 0;
+    const { weight } = this;
+    if (weight === 0) return false;
+    // Kish's effective sample size.
+    const rows = (weight * weight) / this.weightSquares;
+    const mean = this.total / weight;
+    const variance = Math.max(0, this.squares / weight - mean * mean);
+    this.weight = this.weightSquares = this.total = this.squares = 0;
     if (this.settling > 0) {
       // The level starts at its worst, so that an uneven recovery is no new rise.
       if (this.settling-- === SETTLING_WINDOWS || mean > this.level) [this.level, this.variance] = [mean, variance];
@@ -69,13 +75,13 @@ export class LossWatch {
   }
 
   save(): State {
-    const { rows, total, squares, level, variance, swing, settling } = this;
-    return { rows, total, squares, level, variance, swing, settling };
+    const { weight, weightSquares, total, squares, level, variance, swing, settling } = this;
+    return { weight, weightSquares, total, squares, level, variance, swing, settling };
   }
 
   restore(saved: Saved): void {
-    this.rows = saved.at("rows").integer(COUNT);
-    for (const sum of ["total", "squares"] as const) this[sum] = saved.at(sum).number([0, this.rows]);
+    for (const sum of ["weight", "weightSquares"] as const) this[sum] = saved.at(sum).number([0, FINITE[1]]);
+    for (const sum of ["total", "squares"] as const) this[sum] = saved.at(sum).number([0, this.weight]);
     for (const mean of ["level", "variance", "swing"] as const) this[mean] = saved.at(mean).number(SHARE);
     this.settling = saved.at("settling").integer([0, SETTLING_WINDOWS]);
   }

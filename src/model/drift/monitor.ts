@@ -1,11 +1,14 @@
 import { Batch, type Shape } from "../../features/batch.js";
 import type { Field, Schema } from "../../features/schema.js";
+import { log } from "../../learners/parts/exp-log.js";
 import type { Scores } from "../../learners/parts/scores.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";
+import { ClassWatch } from "./class-watch.js";
 import { Echoes } from "./echoes.js";
 import { FieldWatch, MOST_NAMED } from "./field-watch.js";
+import { Habits } from "./habits.js";
 import { LossWatch } from "./loss-watch.js";
 import { MOST_NUMBERS } from "./watchlist.js";
 
@@ -29,6 +32,10 @@ export interface DriftStatus {
 /** Rows are tested this many at a time, or a chunk at a time if that is more. */
 const WINDOW = 100;
 const GRACE_WINDOWS = 20;
+/** Further classes are watched as part of the last. */
+const MOST_CLASSES = 16;
+/** A run of one label whose chance is below e to the minus this means that labels are coming by class. */
+const RUN_SURPRISE = 30;
 
 /** Reports each change in a stream once. It only reads what it is given. docs/drift.md has the method. */
 export class DriftMonitor {
@@ -39,8 +46,6 @@ export class DriftMonitor {
   /** The dense columns and the fields with keys that chunks have shown. The schema may be ahead of both. */
   private width = 0;
   private keyedFields = 0;
-  /** New fields wait for the next window, which has them from its first row. */
-  private hasNewFields = false;
   /** A rise in loss waits one window, since a change late in a window shows its fields only in the next. */
   private lossRose = false;
   /** Unlabelled rows to pass over, because they may be from before a change that labels have shown. */
@@ -48,20 +53,21 @@ export class DriftMonitor {
   private readonly labelledRows: Batch;
   private readonly unlabelledRows: Batch;
   // Labels may lag far behind their rows, so each kind of row is compared with its own past.
-  private readonly labelled: FieldWatch;
+  private readonly classes: ClassWatch[] = [];
   private readonly unlabelled: FieldWatch;
+  private readonly labelledHabits = new Habits();
+  private readonly unlabelledHabits = new Habits();
   private readonly loss = new LossWatch();
   private readonly echoes: Echoes;
 
   constructor(
-    arena: Arena,
+    private readonly arena: Arena,
     private readonly schema: Schema,
     private readonly chunkSize: number,
   ) {
     this.labelledRows = new Batch(arena);
     this.unlabelledRows = new Batch(arena);
-    this.labelled = new FieldWatch(arena, schema, true);
-    this.unlabelled = new FieldWatch(arena, schema, false);
+    this.unlabelled = new FieldWatch(arena, schema, this.unlabelledHabits);
     this.echoes = new Echoes(GRACE_WINDOWS * Math.max(WINDOW, chunkSize));
   }
 
@@ -105,14 +111,16 @@ export class DriftMonitor {
   }
 
   save(predictOnly: boolean): State {
-    const { events, last, learned, observed, width, keyedFields, hasNewFields, lossRose, resting, schema } = this;
+    const { events, last, learned, observed, width, keyedFields, lossRose, resting, schema } = this;
     if (predictOnly) return { events, last };
     return {
-      ...{ events, last, learned, observed, width, keyedFields, hasNewFields, lossRose, resting },
+      ...{ events, last, learned, observed, width, keyedFields, lossRose, resting },
       keyOwners: schema.keyOwners.save(schema.fields),
       labelledRows: this.labelledRows.save(),
       unlabelledRows: this.unlabelledRows.save(false),
-      labelled: this.labelled.save(),
+      labelledHabits: this.labelledHabits.habits,
+      unlabelledHabits: this.unlabelledHabits.habits,
+      classes: this.classes.map((watch) => watch.save()),
       unlabelled: this.unlabelled.save(),
       loss: this.loss.save(),
       echoes: this.echoes.save(),
@@ -131,34 +139,62 @@ export class DriftMonitor {
     this.observed = saved.at("observed").integer(COUNT);
     this.width = saved.at("width").integer([0, shape.width]);
     this.keyedFields = saved.at("keyedFields").integer([0, keyOwners.firstKeys.length]);
-    this.hasNewFields = saved.at("hasNewFields").flag();
     this.lossRose = saved.at("lossRose").flag();
     this.resting = saved.at("resting").integer([0, this.chunkSize + WINDOW]);
     this.labelledRows.restore(saved.at("labelledRows"), shape, WINDOW - 1);
     this.unlabelledRows.restore(saved.at("unlabelledRows"), shape, WINDOW - 1, false);
-    this.labelled.restore(saved.at("labelled"), shape);
+    this.labelledHabits.restore(saved.at("labelledHabits"), fields.length);
+    this.unlabelledHabits.restore(saved.at("unlabelledHabits"), fields.length);
+    const classes = saved.at("classes").list([0, MOST_CLASSES]);
+    for (const [label, item] of classes.entries()) this.watchOf(label).restore(item, shape);
     this.unlabelled.restore(saved.at("unlabelled"), shape);
     this.loss.restore(saved.at("loss"));
     this.echoes.restore(saved.at("echoes"));
   }
 
   private testLabelled(window: Batch): DriftEvent | undefined {
-    const { labelled, echoes } = this;
-    const needsFit = !labelled.isFitted || this.hasNewFields;
-    this.hasNewFields = this.admitFields(window) && this.learned > window.count;
-    const moved = labelled.isFitted ? labelled.test(window) : undefined;
+    const { classes, unlabelled, echoes, loss } = this;
+    const hasNewFields = this.admitFields(window) && this.learned > window.count;
+    const { isWeighted } = window;
+    const byClass = window.rowsByClass();
+    if (byClass.length > MOST_CLASSES)
+      byClass.push(
+        byClass
+          .splice(MOST_CLASSES - 1)
+          .flat()
+          .sort((a, b) => a - b),
+      );
+    const total = byClass.reduce((sum, rows, label) => sum + this.watchOf(label).take(window, rows, isWeighted), 0);
+    const isSorted = byClass.some((rows, label) => hasRun(rows, classes[label].rows / total));
+    let moved: number[] | undefined;
+    // The commonest class goes first, since it names the fields best.
+    for (const watch of [...classes].sort((a, b) => b.rows - a.rows)) {
+      moved ??= watch.test(watch.rows / total, this.ownerOf);
+    }
     const hasChanged = moved !== undefined || this.lossRose;
-    this.lossRose = this.loss.close() && !hasChanged;
+    // Labels that come by class swing the loss, and the learner with it, though the stream is the same.
+    this.lossRose = loss.close() && !isSorted && !hasChanged;
+    if (isSorted || hasChanged) loss.restart();
+    // This window may straddle the change, or the coming of a field, so the next is the new baseline.
+    if (hasChanged || hasNewFields) for (const watch of classes) watch.forget();
     if (!hasChanged) {
-      if (needsFit) this.fit(window);
+      // Unlabelled rows start from a fair sample of what was learned, unless they are known to have moved on from it.
+      if (echoes.isAwaiting) return undefined;
+      if (hasNewFields) unlabelled.forget();
+      else if (
+        !unlabelled.isFitted &&
+        !isSorted &&
+        !isWeighted &&
+        byClass.every((rows) => rows.length < window.count)
+      ) {
+        unlabelled.fit(window, this.ownerOf);
+        this.unlabelledRows.count = this.resting = 0;
+      }
       return undefined;
     }
-    // This window may straddle the change, so the next is the new baseline.
-    labelled.forget();
-    this.loss.restart();
     if (echoes.claim(moved ?? [])) return undefined;
     if (!echoes.isAwaiting) {
-      this.unlabelled.forget();
+      unlabelled.forget();
       this.unlabelledRows.count = 0;
       this.resting = this.chunkSize + WINDOW;
     }
@@ -182,13 +218,9 @@ export class DriftMonitor {
     }
   }
 
-  private fit(window: Batch): void {
-    this.labelled.fit(window, this.ownerOf);
-    // Unlabelled rows start from what was learned, unless they are known to have moved on from it.
-    if (this.echoes.isAwaiting) return;
-    this.unlabelled.fit(window, this.ownerOf);
-    this.unlabelledRows.count = 0;
-    this.resting = 0;
+  private watchOf(label: number): ClassWatch {
+    this.classes[label] ??= new ClassWatch(this.arena, this.schema, this.labelledHabits);
+    return this.classes[label];
   }
 
   /** Returns whether the window brings fields that there is room to watch. */
@@ -213,6 +245,14 @@ export class DriftMonitor {
     this.last = frozen({ source, fields, learned: this.learned, observed: this.observed });
     return this.last;
   }
+}
+
+/** Whether a class's rows, listed in order, hold a run whose chance is negligible at that share of the stream. */
+function hasRun(rows: readonly number[], share: number): boolean {
+  if (rows.length === 0 || share === 1) return false;
+  const length = Math.ceil(-RUN_SURPRISE / log(share));
+  for (let index = length; index < rows.length; index++) if (rows[index] - rows[index - length] === length) return true;
+  return false;
 }
 
 /** Callers and the status share one event. */

@@ -7,20 +7,19 @@ import { Vocabulary } from "../../learners/parts/vocabulary.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Arena, scratch } from "../../wasm/heap.js";
-import { BINS } from "../../wasm/kernels.js";
 import { frequentKeys, type OwnerOf } from "./frequent-keys.js";
 
 export const MOST_NUMBERS = 64;
 const MOST_KEYS = 48;
 /** A category in fewer rows may be frequent only by luck, and a pool of those would shrink in the next window. */
 const POOLED_ROWS = 10;
-/** Group 0 is all rows. Each class has a group after it, and the last takes every further class. */
-export const MOST_GROUPS = 17;
 /** Stands for the field of a key whose owner is not known. */
 export const UNNAMED = -1;
 /** A window with more values is sampled evenly. */
 const MOST_VALUES = 20_000;
 const GRID: GridSize = { bins: 8, sparseFeatures: 0 };
+/** With the one for missing values. */
+export const USED_BINS = GRID.bins + 1;
 
 const sample = new Batch(scratch);
 const binned = new BinnedRows(scratch);
@@ -33,8 +32,8 @@ export interface Tally {
 }
 
 /**
- * The columns that are watched, and their bins: number fields, then frequent keys, then pools. A pool says whether a
- * row has any of a field's usual categories, which shows a new category that takes only a little from each old one.
+ * The columns that are watched, and their bins: number fields, then frequent keys, then pools. A pool counts a
+ * field's usual keys in a row, which shows a new category that takes only a little from each old one.
  */
 export class Watchlist {
   /** Each column's field, as a place in the schema. */
@@ -55,13 +54,14 @@ export class Watchlist {
     this.grid = new Grid(arena);
   }
 
-  fit(rows: Batch, labelled: boolean, ownerOf: OwnerOf): void {
+  /** `poolsAll` pools words too, and keys however few rows have them. */
+  fit(rows: Batch, ownerOf: OwnerOf, poolsAll: boolean): void {
     const { schema } = this;
     const length = Math.min(rows.width, MOST_NUMBERS);
     this.numbers = Array.from({ length }, (_, index) => Math.floor((index * rows.width) / length));
-    const keys = frequentKeys(rows, labelled, MOST_KEYS, ownerOf);
+    const keys = frequentKeys(rows, MOST_KEYS, ownerOf);
     this.keys.assign(keys.map(({ key }) => key));
-    const isPooled = keys.map(({ key, count }) => isCategory(key) && count >= POOLED_ROWS);
+    const isPooled = keys.map(({ key, count }) => poolsAll || (isCategory(key) && count >= POOLED_ROWS));
     const pools = [...new Set(keys.filter((_, slot) => isPooled[slot]).map(({ field }) => field))];
     this.poolOf = keys.map(({ field }, slot) => (isPooled[slot] ? pools.indexOf(field) : -1));
     const fields = [
@@ -70,7 +70,7 @@ export class Watchlist {
       ...pools,
     ];
     this.fields = fields.map((field) => (field === undefined ? UNNAMED : schema.fields.indexOf(field)));
-    this.project(rows, labelled);
+    this.project(rows);
     this.bracketConstants();
     // A pool that every row falls in is no constant if its categories take turns.
     this.poolOf.forEach((pool, slot) => {
@@ -79,15 +79,10 @@ export class Watchlist {
     this.grid.fit(sample, GRID);
   }
 
-  tally(rows: Batch, labelled: boolean): Tally {
-    this.project(rows, labelled);
+  tally(rows: Batch): Tally {
+    this.project(rows);
     this.grid.bin(sample, binned);
-    const counts = counted.count(this.grid, binned, sample.count, sample).block.view;
-    const size = this.fields.length * BINS;
-    for (let group = 1; group < sample.classCount; group++) {
-      for (let cell = 0; cell < size; cell++) counts[cell] += counts[group * size + cell];
-    }
-    return { binned, histograms: counted };
+    return { binned, histograms: counted.count(this.grid, binned, sample.count) };
   }
 
   save(): State {
@@ -111,27 +106,26 @@ export class Watchlist {
     return this.grid;
   }
 
-  /** Fills `sample` with the watched columns as numbers, and with groups for labels. */
-  private project(rows: Batch, labelled: boolean): void {
+  /** Fills `sample` with the watched columns as numbers. */
+  private project(rows: Batch): void {
     const { numbers, poolOf } = this;
     const width = this.fields.length;
     const count = Math.min(rows.count, Math.floor(MOST_VALUES / Math.max(1, width)));
-    const classCount = labelled ? Math.min(rows.classCount + 1, MOST_GROUPS) : 1;
-    sample.reset({ width, classCount }).reserve(count + 2, 0);
+    sample.reset({ width, classCount: 1 }).reserve(count + 2, 0);
     sample.offsets.fill(count + 3, 0);
     sample.count = count;
     const isWhole =
       count === rows.count && width === rows.width && this.keys.size === 0 && numbers.at(-1) === width - 1;
-    if (isWhole) sample.dense.copy(0, rows.dense, 0, count * width);
+    if (isWhole) {
+      sample.dense.copy(0, rows.dense, 0, count * width);
+      return;
+    }
     const slots = this.keys.size > 0 ? this.keys.find(rows).view : undefined;
-    const [dense, offsets, values, labels] = [rows.dense.view, rows.offsets.view, rows.values.view, rows.labels.view];
-    const [out, groups] = [sample.dense.view, sample.labels.view];
+    const [dense, offsets, values, out] = [rows.dense.view, rows.offsets.view, rows.values.view, sample.dense.view];
     if (slots !== undefined) out.fill(0, 0, count * width);
     const step = rows.count / count;
     for (let index = 0; index < count; index++) {
       const row = Math.floor(index * step);
-      groups[index] = labelled ? Math.min(labels[row] + 1, classCount - 1) : 0;
-      if (isWhole) continue;
       let at = index * width;
       for (const column of numbers) out[at++] = column < rows.width ? dense[row * rows.width + column] : Number.NaN;
       if (slots === undefined) continue;
@@ -139,7 +133,7 @@ export class Watchlist {
         const slot = slots[entry];
         if (slot < 0) continue;
         out[at + slot] = values[entry];
-        if (poolOf[slot] >= 0) out[at + poolOf.length + poolOf[slot]] = 1;
+        if (poolOf[slot] >= 0) out[at + poolOf.length + poolOf[slot]]++;
       }
     }
   }
@@ -160,7 +154,7 @@ export class Watchlist {
       dense[(count + 1) * width + column] = Math.min(value + margin, Number.MAX_VALUE);
       return true;
     });
-    sample.labels.view.fill(0, count, count + 2);
+    sample.labels.view.fill(0, 0, count + 2);
     sample.count += 2;
   }
 }
