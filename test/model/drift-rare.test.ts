@@ -1,13 +1,12 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { Classifier, type DriftEvent, type Row } from "../../src/index.js";
-import { DriftMonitor } from "../../src/model/drift/monitor.js";
 import { seeded } from "../contract/streams.js";
 
 const ROWS = 14_000;
 const CHANGE = 9_130;
 
 type Draw = () => number;
-type Form = (isRare: boolean, moved: boolean, random: Draw, at: number) => Row;
+type Form = (isRare: boolean, moved: boolean, random: Draw) => Row;
 type Labelled = { row: Row; label: string; weight: number };
 
 const normal = (random: Draw): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
@@ -26,7 +25,7 @@ function draw(form: Form): Labelled[] {
   const random = seeded(1);
   return Array.from({ length: ROWS }, (_, at) => {
     const isRare = random() < 0.01;
-    return { row: form(isRare, isRare && at >= CHANGE, random, at), label: isRare ? "rare" : "common", weight: 1 };
+    return { row: form(isRare, isRare && at >= CHANGE, random), label: isRare ? "rare" : "common", weight: 1 };
   });
 }
 
@@ -40,6 +39,7 @@ function play(data: readonly Labelled[], options = {}, reloadEvery = ROWS) {
     model.learnMany(
       part.map(({ row }) => row),
       part.map(({ label }) => label),
+      { weights: part.map(({ weight }) => weight) },
     );
     bytes = model.save();
     model.dispose();
@@ -76,10 +76,9 @@ test.each([
   ["first each day", 3_000, -1, 100],
   ["in one batch a week", 7_000, 1, 50],
 ])("is quiet when rare labels come %s", (_title, period, side, chunkSize) => {
-  const data = draw((isRare, moved, random, at) => ({ ...steady(isRare, moved, random, at), counter: at }));
-  const rank = ({ row, label }: Labelled): number =>
-    2 * Math.floor(Number(row.counter) / period) + side * Number(label === "rare");
-  data.sort((a, b) => rank(a) - rank(b));
+  const data = draw(steady)
+    .map((item, at) => ({ ...item, rank: 2 * Math.floor(at / period) + side * Number(item.label === "rare") }))
+    .sort((a, b) => a.rank - b.rank);
   expect(play(data, { chunkSize }).named).toEqual([]);
 });
 
@@ -89,18 +88,7 @@ test("is quiet when only flagged rows and a weighted audit come to be labelled",
     if (at < 4_000 || Number(item.row.a) > 1) return [item];
     return random() < 0.1 ? [{ ...item, weight: 10 }] : [];
   });
-  expect(play(data).named).not.toEqual([]);
-  const { learn } = DriftMonitor.prototype;
-  let from = 0;
-  const spy = vi.spyOn(DriftMonitor.prototype, "learn").mockImplementation(function (
-    this: DriftMonitor,
-    chunk,
-    scores,
-  ) {
-    for (let row = 0; row < chunk.count; row++) chunk.weights.view[row] = data[from++].weight;
-    return learn.call(this, chunk, scores);
-  });
-  onTestFinished(() => spy.mockRestore());
+  expect(play(data.map((item) => ({ ...item, weight: 1 }))).named).not.toEqual([]);
   expect(play(data).named).toEqual([]);
 });
 

@@ -171,7 +171,8 @@ export class DriftMonitor {
     for (const watch of [...classes].sort((a, b) => b.rows - a.rows)) {
       moved ??= watch.test(watch.rows / total, this.ownerOf);
     }
-    const hasChanged = moved !== undefined || this.lossRose;
+    // A run that began late in the last window shows only now.
+    const hasChanged = moved !== undefined || (this.lossRose && !isSorted);
     // Labels that come by class swing the loss, and the learner with it, though the stream is the same.
     this.lossRose = loss.close() && !isSorted && !hasChanged;
     if (isSorted || hasChanged) loss.restart();
