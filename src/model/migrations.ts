@@ -14,6 +14,7 @@ function fromVersion1(model: Saved): void {
   weighRowsAsOne(model.at("state"));
   startWarnings(model);
   startScoreHistory(model.at("state"));
+  watchClassesApart(model.at("state").at("drift"));
 }
 
 function weighRowsAsOne(state: Saved): void {
@@ -34,4 +35,17 @@ function startScoreHistory(state: Saved): void {
   if (positive === -1) return;
   const [positives, negatives] = ["positives", "negatives"].map((key) => rule.at("histogram").at(key).shareArray());
   state.assign({ history: { positive, outcomes: { positives, negatives } } });
+}
+
+/** Version 1 watched all classes on one grid, so each starts a baseline of its own. The fields' habits are kept. */
+function watchClassesApart(drift: Saved): void {
+  if (drift.isAbsent || drift.at("loss").isAbsent) return;
+  for (const kind of ["labelled", "unlabelled"]) {
+    const habits = drift.at(kind).at("habits");
+    for (const habit of habits.list(COUNT)) habit.assign({ volatility: habit.at("unrest").value, inflation: 1 });
+    drift.assign({ [`${kind}Habits`]: habits.value, classes: [] });
+  }
+  drift.at("unlabelled").assign({ ratios: [] });
+  const rows = drift.at("loss").at("rows").value;
+  drift.at("loss").assign({ weight: rows, weightSquares: rows });
 }
