@@ -79,16 +79,22 @@ function step(weight: usize, evidence: usize, gradient: v128, rate: f32, keep: v
 /**
  * One AdaGrad step of softmax regression for each point in turn: evidence = keep * evidence + g^2, and then
  * weight += rate * g / sqrt(evidence + floor). The bias and the features below `unitFrom` take `plainRate`, and the
- * others `unitRate`. A vector of four classes is skipped if no error in it is above `tolerance`. `workspace` takes
- * `lanes` floats.
+ * others `unitRate`. Each error counts by the row's weight times `perWeight`. `streaks` has each class's errors, fading
+ * by `streakKeep` a row; where the label's is k > 1 times `streakLimit`, the step is divided by k^2. A vector of four
+ * classes is skipped if no error in it is above `tolerance`. `workspace` takes `lanes` floats.
  */
 export function trainLinear(
   pointOffsets: usize,
   entries: usize,
   labels: usize,
+  rowWeights: usize,
+  perWeight: f32,
   rowCount: i32,
   weights: usize,
   evidence: usize,
+  streaks: usize,
+  streakKeep: f32,
+  streakLimit: f32,
   lanes: i32,
   classCount: i32,
   unitFrom: i32,
@@ -107,15 +113,21 @@ export function trainLinear(
     const end = entries + (load<i32>(pointOffsets + (row << 2), 4) << 3);
     probabilities(first, end, weights, rowBytes, classCount, workspace);
     const label = load<i32>(labels + (row << 2)) << 2;
+    const excess = max<f32>(1, load<f32>(streaks + label) / streakLimit);
+    const damping: f32 = 1 / (excess * excess);
+    const rowWeight = f32x4.splat(load<f32>(rowWeights + (row << 2)) * perWeight);
     for (let group = 0; group < rowBytes; group += 16) {
       const truth = v128.and(f32x4.splat(1), i32x4.eq(i32x4(0, 4, 8, 12), i32x4.splat(label - group)));
-      const error = f32x4.sub(truth, v128.load(workspace + group));
+      const miss = f32x4.sub(truth, v128.load(workspace + group));
+      const streak = f32x4.add(f32x4.mul(v128.load(streaks + group), f32x4.splat(streakKeep)), miss);
+      v128.store(streaks + group, v128.and(streak, f32x4.gt(f32x4.abs(streak), f32x4.splat(1e-6))));
+      const error = f32x4.mul(miss, rowWeight);
       if (!v128.any_true(f32x4.gt(f32x4.abs(error), f32x4.splat(tolerance)))) continue;
-      step(weights + group, evidence + group, error, plainRate, keeps, floors);
+      step(weights + group, evidence + group, error, plainRate * damping, keeps, floors);
       for (let at = first; at < end; at += 8) {
         const feature = load<i32>(at);
         const own = (feature + 1) * rowBytes + group;
-        const rate = select<f32>(plainRate, unitRate, feature < unitFrom);
+        const rate = select<f32>(plainRate, unitRate, feature < unitFrom) * damping;
         step(weights + own, evidence + own, f32x4.mul(error, v128.load32_splat(at, 4)), rate, keeps, floors);
       }
     }

@@ -51,6 +51,7 @@ export function errorProducts(
   inputs: usize,
   count: i32,
   labels: usize,
+  rowWeights: usize,
   classWeights: usize,
   classCount: i32,
   stride: i32,
@@ -62,6 +63,8 @@ export function errorProducts(
     for (let row = 0; row < rowCount; row += 4) {
       const truth = truthOf(labels, row, label),
         real = realRows(rowCount - row);
+      const rowWeight = v128.and(real, v128.load(rowWeights + (row << 2)));
+      if (!v128.any_true(rowWeight)) continue;
       for (let input = 0; input < count; input++) {
         const error = f32x4.sub(inputAt(inputs, input, (label * stride + row) << 2), truth);
         v128.store(
@@ -69,7 +72,7 @@ export function errorProducts(
           v128.and(error, v128.and(real, f32x4.gt(f32x4.abs(error), f32x4.splat(1e-9)))),
         );
       }
-      addProducts(values, count, v128.load32_splat(classWeights + (label << 2)));
+      addProducts(values, count, f32x4.mul(rowWeight, v128.load32_splat(classWeights + (label << 2))));
     }
   }
   writeProducts(count, out);
@@ -85,6 +88,7 @@ export function stackingSlopes(
   count: i32,
   probabilities: usize,
   labels: usize,
+  rowWeights: usize,
   classCount: i32,
   stride: i32,
   rowCount: i32,
@@ -95,6 +99,9 @@ export function stackingSlopes(
   memory.fill(slopeSums, 0, count << 4);
   for (let row = 0; row < rowCount; row += 4) {
     const real = realRows(rowCount - row);
+    const rowWeight = v128.and(real, v128.load(rowWeights + (row << 2)));
+    if (!v128.any_true(rowWeight)) continue;
+    const half = f32x4.mul(rowWeight, f32x4.splat(0.5));
     for (let input = 0; input < count; input++) {
       let mean = f32x4.splat(0),
         actual = mean;
@@ -107,9 +114,9 @@ export function stackingSlopes(
       const slope = v128.and(real, f32x4.sub(actual, mean));
       v128.store(means + (input << 4), mean);
       v128.store(slopes + (input << 4), v128.and(slope, f32x4.gt(f32x4.abs(slope), f32x4.splat(1e-9))));
-      v128.store(slopeSums + (input << 4), f32x4.add(v128.load(slopeSums + (input << 4)), slope));
+      v128.store(slopeSums + (input << 4), f32x4.add(v128.load(slopeSums + (input << 4)), f32x4.mul(slope, rowWeight)));
     }
-    addProducts(slopes, count, f32x4.splat(0.5));
+    addProducts(slopes, count, half);
     for (let label = 0; label < classCount; label++) {
       const at = (label * stride + row) << 2;
       const p = v128.load(probabilities + at);
@@ -121,7 +128,7 @@ export function stackingSlopes(
           v128.and(counts, f32x4.sub(inputAt(inputs, input, at), v128.load(means + (input << 4)))),
         );
       }
-      addProducts(values, count, v128.and(counts, f32x4.mul(p, f32x4.splat(0.5))));
+      addProducts(values, count, v128.and(counts, f32x4.mul(p, half)));
     }
   }
   for (let input = 0; input < count; input++)

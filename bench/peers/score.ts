@@ -27,8 +27,13 @@ export function scoreRun({ predictions, chunks, seconds }: Run, { labels, schedu
     const arrived = arrivals[index].filter((row) => row >= firstRow);
     const probabilities = new Float64Array(arrived.length * classes.length);
     for (const [i, row] of arrived.entries()) probabilities.set(scoresOf(row), i * classes.length);
-    const actual = Int32Array.from(arrived, (row) => indices[row]);
-    threshold.update(probabilities, actual, actual.length, classes.length);
+    threshold.update({
+      probabilities,
+      labels: Int32Array.from(arrived, (row) => indices[row]),
+      weights: new Float32Array(arrived.length).fill(1),
+      count: arrived.length,
+      classCount: classes.length,
+    });
   }
 
   const { kappa, averagePrecision } = own.result().metrics;

@@ -99,7 +99,7 @@ export class Batch {
     return this.appendRange(source, 0, source.count);
   }
 
-  appendRows(source: Batch, rows: readonly number[], withPairs = true): this {
+  appendRows(source: Batch, rows: readonly number[] | Int32Array, withPairs = true): this {
     if (rows.length === 0) return this;
     const { count, width } = this;
     const offsets = source.offsets.view;

@@ -51,6 +51,8 @@ export interface LearnerContext {
   readonly observeEvery: number;
   /** The field of each dense column. Its salt identifies it whatever other fields there are. */
   readonly columns: readonly { readonly salt: number }[];
+  /** Set for the draft of a model that format 1 saved within its first chunk, which must predict as it did. */
+  readonly asFormat1?: boolean;
 }
 
 export type OptionsOf<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
@@ -68,6 +70,8 @@ export interface Definition<Entries extends v.ObjectEntries = v.ObjectEntries> e
   readonly refusesWeights?: boolean;
   /** The default decision. A paper's learner votes by argmax, as its paper does. */
   readonly decision?: "adaptive" | "argmax";
+  /** The options whose defaults depend on others. */
+  complete?(options: OptionsOf<Entries>): object;
   create(options: OptionsOf<Entries>, context: LearnerContext): Learner;
 }
 

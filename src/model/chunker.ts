@@ -40,6 +40,7 @@ export class Chunker {
   /** Whether `learner` can predict. Until then a draft does. */
   private trained = false;
   private draft: Draft | undefined;
+  private draftsAsFormat1 = false;
 
   constructor(
     private readonly arena: Arena,
@@ -137,6 +138,7 @@ export class Chunker {
       ...common,
       learner: this.trained ? this.learner.save(false) : null,
       random: this.random.state,
+      draftsAsFormat1: this.draftsAsFormat1 && !this.trained,
       pending: this.pending.save(),
       observed: this.observed.save(false),
     };
@@ -152,6 +154,7 @@ export class Chunker {
     this.trained = !saved.at("learner").isAbsent;
     if (this.trained) this.learner.restore(saved.at("learner"), shape, predictOnly);
     if (!predictOnly) {
+      this.draftsAsFormat1 = saved.at("draftsAsFormat1").flag();
       this.random.state = saved.at("random").integer(ANY_INTEGER);
       this.observed.restore(saved.at("observed"), shape, observeEvery - 1, false);
       const { width, classCount } = this.pending.restore(saved.at("pending"), shape, chunkSize - 1);
@@ -183,7 +186,7 @@ export class Chunker {
     return this.trained ? this.learner : this.currentDraft().learner;
   }
 
-  private createLearner(arena: Arena, random: Random): Learner {
+  private createLearner(arena: Arena, random: Random, asFormat1 = false): Learner {
     const { chunkSize, observeEvery } = this.options;
     return this.definition.create(this.options, {
       arena,
@@ -191,6 +194,7 @@ export class Chunker {
       chunkSize,
       observeEvery,
       columns: this.schema.columns,
+      asFormat1,
     });
   }
 
@@ -204,7 +208,7 @@ export class Chunker {
     this.dropDraft();
     const arena = new Arena(this.arena);
     try {
-      const learner = this.createLearner(arena, seededRandom(this.options.seed));
+      const learner = this.createLearner(arena, seededRandom(this.options.seed), this.draftsAsFormat1);
       learner.learnChunk(firstRows.reset(pending).appendRange(pending, 0, rows));
       this.draft = { rows, arena, learner };
       return this.draft;

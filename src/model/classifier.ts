@@ -12,7 +12,7 @@ import { damaged, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";
 import { Chunker } from "./chunker.js";
 import type { Decision } from "./decision/decision.js";
-import { migrate } from "./migrations.js";
+import { migrate } from "./migrations/migrate.js";
 import { Notifier } from "./notifier.js";
 import {
   type ClassifierOptions,

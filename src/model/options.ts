@@ -9,10 +9,11 @@ import type { BaselineOptions } from "../learners/baselines/registry.js";
 import type { BoostOptions } from "../learners/boost/options.js";
 import type { CfimOptions } from "../learners/cfim/options.js";
 import type { HuwrsIpOptions, HuwrsOptions } from "../learners/huwrs/options.js";
-import type { Definition, LearnerDefinition, OptionsOf } from "../learners/learner.js";
+import type { Definition, LearnerDefinition } from "../learners/learner.js";
 import type { LinearOptions } from "../learners/linear/linear.js";
 import type { NaiveBayesOptions } from "../learners/naive-bayes/naive-bayes.js";
 import { flag, wholeNumberIn } from "../learners/option-types.js";
+import { isRecord, parseOptions } from "../learners/parse-options.js";
 import { LEARNERS } from "../learners/registry.js";
 import { type Decision, decisionOption } from "./decision/decision.js";
 import type { DriftEvent } from "./drift/monitor.js";
@@ -95,10 +96,6 @@ export interface ExplainOptions {
 
 const KINDS: readonly unknown[] = ["number", "category", "text"] satisfies FieldKind[];
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return describe(value) === "an object";
-}
-
 function isClassList(given: unknown): boolean {
   if (!Array.isArray(given) || given.length < 2 || given.length > LIMITS.classes) return false;
   return new Set(given.filter(isClass).map(String)).size === given.length;
@@ -140,10 +137,10 @@ const loadOptions = {
 };
 
 export function resolveOptions(given: unknown): { definition: Definition; options: ResolvedOptions } & Callbacks {
-  const definition = findLearner(asRecord(given).learner);
-  const { onDrift, ...parsed } = parse(
+  const definition = findLearner(isRecord(given) ? given.learner : undefined);
+  const { onDrift, ...parsed } = parseOptions(
     { ...commonOptions, ...definition.options },
-    asRecord(given),
+    given,
     `learner "${definition.name}"`,
   );
   const { chunkSize, observeEvery, fields, decision, classes, positive } = parsed;
@@ -152,6 +149,7 @@ export function resolveOptions(given: unknown): { definition: Definition; option
   }
   const resolved = {
     ...parsed,
+    ...definition.complete?.(parsed),
     learner: definition.name,
     observeEvery: observeEvery ?? Math.min(32, Math.ceil(chunkSize / 4)),
     decision: decision ?? definition.decision ?? "argmax",
@@ -165,11 +163,11 @@ export function resolveOptions(given: unknown): { definition: Definition; option
 }
 
 export function withDecision(options: ResolvedOptions, decision: unknown): ResolvedOptions {
-  return Object.freeze({ ...options, ...parse({ decision: decisionOption }, { decision }, "setDecision") });
+  return Object.freeze({ ...options, ...parseOptions({ decision: decisionOption }, { decision }, "setDecision") });
 }
 
 export function resolveLoadOptions(given: unknown): LoadOptions {
-  return parse(loadOptions, asRecord(given), "load");
+  return parseOptions(loadOptions, given, "load");
 }
 
 const NO_OPTIONS = {};
@@ -182,40 +180,21 @@ const saveOptions = {
 };
 
 export function resolveSaveOptions(given: unknown): SaveOptions {
-  const { predictOnly, metadata } = parse(saveOptions, asRecord(given), "save");
+  const { predictOnly, metadata } = parseOptions(saveOptions, given, "save");
   return { predictOnly, metadata: metadata && JSON.parse(JSON.stringify(metadata)) };
 }
 
 /** The encoder checks the weight itself. */
 export function resolveLearnOptions(given: unknown): { weight?: unknown } {
-  return given === undefined ? NO_OPTIONS : parse(learnOptions, asRecord(given), "learn");
+  return given === undefined ? NO_OPTIONS : parseOptions(learnOptions, given, "learn");
 }
 
 export function resolveLearnManyOptions(given: unknown): { weights?: ArrayLike<unknown> } {
-  return given === undefined ? NO_OPTIONS : parse(learnManyOptions, asRecord(given), "learning many rows");
+  return given === undefined ? NO_OPTIONS : parseOptions(learnManyOptions, given, "learning many rows");
 }
 
 export function resolveExplainOptions(given: unknown): Required<ExplainOptions> {
-  return parse({ limit: v.optional(wholeNumberIn(1, 1_000), 10) }, asRecord(given), "explain");
-}
-
-function asRecord(given: unknown): Record<string, unknown> {
-  if (!isRecord(given)) throw new TypeError(`options must be an object, not ${describe(given)}`);
-  return given;
-}
-
-function parse<Entries extends v.ObjectEntries>(entries: Entries, given: object, owner: string): OptionsOf<Entries> {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(entries, name));
-  if (unknown !== undefined) {
-    throw new TypeError(
-      `unknown option ${describe(unknown)} for ${owner}; it takes ${Object.keys(entries).join(", ")}`,
-    );
-  }
-  const result = v.safeParse(v.object(entries), given, { abortEarly: true });
-  if (result.success) return result.output;
-  const [{ path, message, input }] = result.issues;
-  const received = typeof input === "object" && input !== null ? "" : `, not ${describe(input)}`;
-  throw new TypeError(`option "${String(path?.[0].key)}" ${message}${received}`);
+  return parseOptions({ limit: v.optional(wholeNumberIn(1, 1_000), 10) }, given, "explain");
 }
 
 function isDefinition(given: unknown): given is Definition {

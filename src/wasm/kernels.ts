@@ -26,6 +26,8 @@ export type Kernels = {
     outDense: Pointer, outWidth: number, outLabels: Pointer, outWeights: Pointer): void;
   gatherSparse(offsets: Pointer, keys: Pointer, values: Pointer, rows: Pointer, rowCount: number, withPairs: boolean,
     outOffsets: Pointer, outKeys: Pointer, outValues: Pointer): void;
+  sampleRows(weights: Pointer, times: Pointer, count: number, now: number, even: number, horizon: number,
+    wanted: number, seed: number, discount: boolean, chosen: Pointer, out: Pointer): number;
 
   findSlots(table: Pointer, mask: number, keys: Pointer, count: number, slots: Pointer): void;
   admitKeys(table: Pointer, mask: number, size: number, keysBySlot: Pointer, keys: Pointer, count: number,
@@ -66,9 +68,18 @@ export type Kernels = {
 
   scoreLinear(pointOffsets: Pointer, entries: Pointer, rowCount: number, weights: Pointer, lanes: number,
     classCount: number, scores: Pointer, stride: number): void;
-  trainLinear(pointOffsets: Pointer, entries: Pointer, labels: Pointer, rowCount: number, weights: Pointer,
-    evidence: Pointer, lanes: number, classCount: number, unitFrom: number, plainRate: number, unitRate: number,
+  trainLinear(pointOffsets: Pointer, entries: Pointer, labels: Pointer, rowWeights: Pointer, perWeight: number,
+    rowCount: number, weights: Pointer, evidence: Pointer, streaks: Pointer, streakKeep: number, streakLimit: number,
+    lanes: number, classCount: number, unitFrom: number, plainRate: number, unitRate: number,
     keep: number, floor: number, tolerance: number, workspace: Pointer): void;
+
+  addGradient(pointOffsets: Pointer, entries: Pointer, rowCount: number, labels: Pointer, rowWeights: Pointer,
+    probabilities: Pointer, stride: number, classCount: number, lanes: number, gradient: Pointer,
+    workspace: Pointer): void;
+  addCurvature(pointOffsets: Pointer, entries: Pointer, rowCount: number, rowWeights: Pointer, probabilities: Pointer,
+    stride: number, classCount: number, diagonal: Pointer, matrix: Pointer, size: number, workspace: Pointer): void;
+  invert(matrix: Pointer, size: number): void;
+  addProduct(matrix: Pointer, size: number, table: Pointer, lanes: number, out: Pointer): void;
 
   classGradients(probabilities: Pointer, labels: Pointer, weights: Pointer, label: number, rowCount: number,
     gradients: Pointer): void;
@@ -81,10 +92,10 @@ export type Kernels = {
   scoreOblivious(splits: Pointer, leaves: Pointer, treeCount: number, depth: number, outputs: number,
     bins: Pointer, stride: number, rowCount: number, margins: Pointer): void;
 
-  errorProducts(inputs: Pointer, count: number, labels: Pointer, classWeights: Pointer, classCount: number,
-    stride: number, rowCount: number, out: Pointer): void;
-  stackingSlopes(inputs: Pointer, count: number, probabilities: Pointer, labels: Pointer, classCount: number,
-    stride: number, rowCount: number, gradient: Pointer, curvature: Pointer): void;
+  errorProducts(inputs: Pointer, count: number, labels: Pointer, rowWeights: Pointer, classWeights: Pointer,
+    classCount: number, stride: number, rowCount: number, out: Pointer): void;
+  stackingSlopes(inputs: Pointer, count: number, probabilities: Pointer, labels: Pointer, rowWeights: Pointer,
+    classCount: number, stride: number, rowCount: number, gradient: Pointer, curvature: Pointer): void;
 
   logarithms(target: Pointer, source: Pointer, stride: number, classCount: number, rowCount: number,
     floor: number): void;

@@ -1,33 +1,42 @@
 import { Batch, type Shape } from "../../features/batch.js";
+import { isCategory } from "../../features/keys.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
-import { scratch } from "../../wasm/heap.js";
-import { type Definition, forecast, type Learner, type LearnerContext, type LearnerStatus } from "../learner.js";
+import { type Arena, scratch } from "../../wasm/heap.js";
+import { type Definition, forecast, type Learner, type LearnerStatus } from "../learner.js";
+import { MOST_CORRELATED } from "../logistic/ridge-fit.js";
 import { normalise, sequence, sum } from "../parts/arithmetic.js";
 import { floodsNewClass } from "../parts/class-shares.js";
 import { Scores } from "../parts/scores.js";
+import { errorProducts } from "../parts/statistics.js";
+import { type SamplingContext, withReservoir } from "../with-reservoir.js";
 import { Blend } from "./blend.js";
 import { Concepts } from "./concepts.js";
-import { Member, RECIPES } from "./member.js";
+import { Member } from "./member.js";
 import { Mixture } from "./mixture.js";
-import { type AutoOptions, autoOptions } from "./options.js";
+import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
 import { RecentVotes } from "./recent-votes.js";
-import { errorProducts } from "./statistics.js";
+import { type MemberName, RECIPES, type Role } from "./recipes.js";
+import { type Side, sidesOf } from "./sides.js";
 
 const withoutPairs = new Batch(scratch);
-const ownScores = sequence(5).map(() => new Scores(scratch));
+const ownScores: Scores[] = [];
 const mixed = new Scores(scratch);
 
-/** The starting weight of a member that may rest, where a core member or a recalled concept has 1. */
-const SIDE_TRUST = 0.3;
-/** A mixture ranks unlikely classes by its loudest voter alone, so core members also join in a geometric mean. */
-const CORE_POOLED = 0.3;
+/** Starting weights. A recalled concept has 1. */
+const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
+/** A side member that has failed a trial gets no weight but what it earns. */
+const FAILED_TRUST = 0.001;
+/** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
+const QUICK_POOLED = 0.3;
 const SCARCE_ROWS = 30;
-/** With this many sparse entries a row, trees cost several times what the linear member does, and must earn it. */
-const TEXT_ENTRIES = 16;
+/** On text, trees cost several times what the linear member does, and must earn it. */
 const TEXT_COST = 4;
+/** A slow member fits seldom, so it has less to earn. */
+const SLOW_COST = 0.5;
 /** The share of the mixture's evidence that outlives a change of concept. */
 const KEPT_AFTER_CHANGE = 0.1;
+const RESERVOIR_VALUES = 2 ** 20;
 
 /**
  * Mixes learners by how they did on recent chunks before they learned them. The voters are the members, and then the
@@ -47,18 +56,23 @@ class Auto implements Learner {
   /** The same, with `mixed` in the gaps. */
   private forecasts: Scores[] = [];
 
+  /** The class of the evidence's first side. */
+  private common = 0;
+
   constructor(
     private readonly options: AutoOptions,
-    context: LearnerContext,
+    private readonly context: SamplingContext,
   ) {
-    this.members = options.mix.map((name) => new Member(name, context));
-    const core = options.mix.map((name) => RECIPES[name].core);
-    this.mixture = new Mixture([...core.map((isCore) => (isCore ? 1 : SIDE_TRUST)), 1]);
+    const create = (name: MemberName, arena: Arena): Learner =>
+      RECIPES[name].create({ ...options.memberOptions[name] }, { ...context, arena });
+    this.members = options.mix.map((name) => new Member(name, create(name, context.arena)));
+    while (ownScores.length <= this.members.length) ownScores.push(new Scores(scratch));
+    this.mixture = new Mixture(this.startingTrust);
     this.blend = new Blend(
-      core.map((isCore) => (isCore ? CORE_POOLED : 0)),
+      this.members.map(({ role }) => (role === "quick" ? QUICK_POOLED : 0)),
       context.observeEvery,
     );
-    this.concepts = new Concepts(options.concepts, context);
+    this.concepts = new Concepts(options.concepts, context.arena, options.mix, create);
     this.recentVotes = new RecentVotes(context.chunkSize);
     this.mixture.reweigh(this.voting);
   }
@@ -82,24 +96,36 @@ class Auto implements Learner {
   review(chunk: Batch, scores: Scores): void {
     this.poll(chunk, true);
     const { forecasts } = this;
-    const telling = !floodsNewClass(this.blend.usual.counts, chunk.classSizes());
-    const products = errorProducts(forecasts, chunk, classWeights(this.blend.usual.shares));
-    const loss = errorProducts([mixed], chunk)[0];
-    const changed = telling && this.concepts.hasChanged(loss, chunk);
-    this.blend.review(mixed, forecasts, chunk, scores, telling && !changed);
-    if (changed) this.startConcept(chunk, loss);
-    else if (telling) this.judgeVoters(products, chunk);
+    const { usual } = this.context.reservoir;
+    const telling = !floodsNewClass(usual.rows, chunk.classSizes());
+    const sides = this.sidesOf(chunk);
+    const losses = sides.map(({ rowWeights }) => errorProducts([mixed], chunk, rowWeights)[0]);
+    const changed = telling && this.concepts.hasChanged(losses, sides, chunk);
+    const scored = telling && !changed ? sides : [];
+    const byClass = classWeights(usual.shares);
+    this.mixture.evidence.add(scored, (rowWeights) => errorProducts(forecasts, chunk, rowWeights, byClass));
+    this.blend.review(mixed, forecasts, chunk, scores, scored);
+    if (changed) this.startConcept(chunk, sum(losses) * usual.meanWeight);
+    else if (telling) this.judgeVoters(chunk);
   }
 
   learnChunk(chunk: Batch): void {
-    const words =
-      chunk.entryCount > 0 ? withoutPairs.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
+    const { members } = this;
+    const { usual } = this.context.reservoir;
     // A member that rests through the few rows of a scarce class would never learn it.
-    const { counts } = this.blend.usual;
-    const hasScarce = chunk.classSizes().some((size, label) => size > 0 && (counts[label] ?? 0) < SCARCE_ROWS);
-    if (hasScarce) for (const member of this.members) member.wake();
-    for (const member of this.members) member.learnChunk(RECIPES[member.name].definition.wordPairs ? chunk : words);
-    this.blend.learnChunk(chunk);
+    const hasScarce = chunk.classSizes().some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
+    if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
+    const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
+    if (isWide && this.options.restBelow > 0 && members.some(({ role, votes }) => role !== "slow" && votes))
+      for (const member of members) if (member.role === "slow") member.sitOut();
+    let words: Batch | undefined;
+    const wordsOnly = (): Batch => {
+      words ??=
+        chunk.entryCount > 0 ? withoutPairs.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
+      return words;
+    };
+    for (const member of members) member.learnChunk(member.role === "side" ? wordsOnly : () => chunk);
+    this.blend.learnChunk(chunk, usual.weights);
     this.mixture.reweigh(this.voting);
     this.listVoters();
     this.betweenChunks = true;
@@ -119,6 +145,7 @@ class Auto implements Learner {
       concepts: this.concepts.save(predictOnly),
       mixture: this.mixture.save(predictOnly),
       blend: this.blend.save(predictOnly),
+      common: this.common,
     };
   }
 
@@ -132,7 +159,12 @@ class Auto implements Learner {
     this.concepts.restore(saved.at("concepts"), shape);
     this.mixture.restore(saved.at("mixture"), this.voting, predictOnly);
     this.blend.restore(saved.at("blend"), shape, predictOnly);
+    this.common = saved.at("common").integer([0, shape.classCount - 1]);
     this.listVoters();
+  }
+
+  private get startingTrust(): number[] {
+    return [...this.members.map(({ role }) => TRUST[role]), 1];
   }
 
   private get voting(): boolean[] {
@@ -162,35 +194,62 @@ class Auto implements Learner {
       if (voters[voter]) mixed.add(ownScores[voter], this.mixture.weights[voter]);
   }
 
+  private sidesOf(chunk: Batch): Side[] {
+    const { usual } = this.context.reservoir;
+    // Only a clear lead changes sides, since that blurs the evidence.
+    if (usual.weights[usual.commonest] > 2 * usual.weights[this.common]) {
+      this.common = usual.commonest;
+      for (const { evidence } of [this.mixture, this.blend.calibrator]) evidence.pool();
+    }
+    return sidesOf(chunk, this.common, usual, this.context.chunkSize);
+  }
+
   /** Every member gets a new trial, and a past concept may join them. */
   private startConcept(chunk: Batch, loss: number): void {
     const { weights } = this.mixture;
     this.concepts.turnOver(chunk, loss, this.members[weights.indexOf(Math.max(...weights))]);
     for (const member of this.members) member.wake();
-    this.mixture.forget(KEPT_AFTER_CHANGE);
+    this.mixture.trust = this.startingTrust;
+    this.mixture.evidence.forget(KEPT_AFTER_CHANGE);
     this.blend.distrustMembers();
   }
 
   /** Reweights the voters, and rests the one that adds least, if that is too little for its cost. */
-  private judgeVoters(products: Float32Array, chunk: Batch): void {
+  private judgeVoters(chunk: Batch): void {
     const { members, mixture, concepts, voting } = this;
-    mixture.add(products);
     mixture.reweigh(voting);
     for (const member of members) if (member.votes) member.served++;
-    const onText = chunk.entryCount > TEXT_ENTRIES * chunk.count;
+    const onText = isText(chunk);
     const least = this.options.restBelow * (onText ? TEXT_COST : 1);
-    const tooLittle = (voter: number, chunks: number): number =>
-      least - Math.max(0, mixture.worth(voter, voting, chunks));
+    const { loss } = mixture;
+    const { shares } = this.context.reservoir.usual;
+    const byClass = classWeights(shares);
+    const gain = Math.max(
+      0,
+      mixture.evidence.weight * sum(shares.map((share, label) => byClass[label] * share * (1 - share))) - loss,
+    );
+    const tooLittle = (voter: number, chunks: number, scale = loss): number =>
+      least - Math.max(0, mixture.worth(voter, voting, chunks)) / (scale + 1);
     if (concepts.recalled && tooLittle(members.length, concepts.age) > 0) {
       concepts.dismiss();
     } else if (members.filter(({ votes }) => votes).length > 1) {
       const shortfalls = members.map((member, voter) =>
-        member.mayRest(onText, chunk.classCount) ? tooLittle(voter, member.served) : 0,
+        member.mayRest(onText, chunk.classCount)
+          ? tooLittle(voter, member.served, member.role === "slow" ? SLOW_COST * Math.min(loss, gain) : loss)
+          : 0,
       );
-      const worst = Math.max(...shortfalls);
-      if (worst > 0) members[shortfalls.lastIndexOf(worst)].rest();
+      const worst = shortfalls.lastIndexOf(Math.max(...shortfalls));
+      if (!(shortfalls[worst] > 0)) return;
+      members[worst].rest();
+      if (members[worst].role === "side") mixture.trust[worst] = FAILED_TRUST;
     }
   }
+}
+
+/** Whether rows have as many sparse entries as a message of some eight words, or a long list of other features. */
+function isText({ keys, entryCount, count }: Batch): boolean {
+  const categories = keys.view.subarray(0, Math.min(256, entryCount)).filter(isCategory).length;
+  return entryCount * (1 - categories / Math.min(256, entryCount)) > 16 * count;
 }
 
 /** Errors about a rarer class count for more. Two classes share their errors, so this matters only with more. */
@@ -203,5 +262,11 @@ export const auto: Definition<typeof autoOptions> = {
   options: autoOptions,
   wordPairs: true,
   decision: "adaptive",
-  create: (options, context) => new Auto(options, context),
+  complete: completeOptions,
+  create: (options, context) =>
+    withReservoir(
+      context,
+      { rows: options.archiveSize, values: RESERVOIR_VALUES },
+      (sampling) => new Auto(options, sampling),
+    ),
 };

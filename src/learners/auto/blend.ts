@@ -1,15 +1,15 @@
 import type { Batch, Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
-import type { Saved } from "../../storage/saved.js";
+import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import { ClassShares } from "../parts/class-shares.js";
+import { normalise, sequence, sum } from "../parts/arithmetic.js";
 import { log } from "../parts/exp-log.js";
 import { Scores } from "../parts/scores.js";
+import { likelihoodSlopes } from "../parts/statistics.js";
 import { type Belief, Calibrator } from "./calibrator.js";
 import { Persistence } from "./persistence.js";
 import { RATES, ShareTracker } from "./share-tracker.js";
-import { likelihoodSlopes } from "./statistics.js";
+import type { Side } from "./sides.js";
 
 /** The calibrator's inputs: the mixture, the usual class shares, the two tracked shifts, and then each member. */
 const MIXED = 0;
@@ -23,23 +23,27 @@ const MEMBERS = SHIFTS + RATES.length;
 const LEAST_SHIFT = 0.15;
 /** Added to a probability before its log is taken, so that no voter's certainty is beyond correction. */
 const FLOOR = 0.003;
-const USUAL_DECAY = 0.98;
+/** The labelled rows' swings fade by this at each chunk, and count in full up to this many times the observed ones'. */
+const SWING_DECAY = 0.995;
+const SWING_ALLOWANCE = 1.5;
 
-const inputs = sequence(MEMBERS + 4).map(() => new Scores(scratch));
+const inputs: Scores[] = [];
 
 /** Turns the mixture's and the members' probabilities into calibrated ones, for the class shares of the moment. */
 export class Blend {
-  readonly usual = new ClassShares(USUAL_DECAY);
-  /** Roughly the shares that the members were trained on. */
-  private readonly recent = new ClassShares();
+  readonly calibrator: Calibrator;
+  /** Each class's weight over a long stretch. */
+  private usualWeights: readonly number[] = [];
+  private usual: readonly number[] = [];
   private readonly memberCount: number;
-  private readonly calibrator: Calibrator;
   private readonly persistence: Persistence;
   /** Follows the observed rows, and serves predictions. */
   private readonly live = new ShareTracker();
   /** Follows the labelled rows in the same way, so that the calibrator learns what such shifts are worth. */
   private readonly replayed = new ShareTracker();
   private observing = false;
+  /** For the live tracker and then the replayed one: the sum of its swings, and their number. */
+  private swings = [0, 0, 0, 0];
   /** The inputs that are the same for every row, summed, by class. */
   private bias: number[] | undefined;
 
@@ -49,6 +53,7 @@ export class Blend {
     private readonly observeEvery: number,
   ) {
     this.memberCount = pooled.length;
+    while (inputs.length < MEMBERS + pooled.length) inputs.push(new Scores(scratch));
     this.calibrator = new Calibrator(beliefsFor(pooled));
     this.persistence = new Persistence(Math.ceil(observeEvery / 2));
   }
@@ -68,13 +73,15 @@ export class Blend {
   }
 
   observe(mixed: Scores): void {
-    this.live.follow(mixed, 0, mixed.count, this.recent.shares);
+    this.live.follow(mixed, 0, mixed.count, this.usual);
+    this.swings[0] += this.live.swing(this.usual);
+    this.swings[1]++;
     this.observing = true;
     this.bias = undefined;
   }
 
-  /** Scores a labelled chunk as `predict` did while its rows were observed, and learns from that if it is `telling`. */
-  review(mixed: Scores, forecasts: readonly Scores[], chunk: Batch, scores: Scores, telling: boolean): void {
+  /** Scores a labelled chunk as `predict` did while its rows were observed, and learns from its `sides`. */
+  review(mixed: Scores, forecasts: readonly Scores[], chunk: Batch, scores: Scores, sides: readonly Side[]): void {
     inputs[MIXED].setToLogOf(mixed, floorFor(mixed));
     inputs[USUAL].resize(chunk).fill(this.logShares(chunk.classCount));
     this.replayShifts(mixed);
@@ -83,7 +90,7 @@ export class Blend {
     const used = inputs.slice(0, MEMBERS + this.memberCount);
     for (const [index, input] of used.entries()) scores.add(input, this.calibrator.coefficients[index]);
     scores.softmax();
-    if (telling) this.calibrator.update(likelihoodSlopes(used, scores, chunk));
+    this.calibrator.evidence.add(sides, (rowWeights) => likelihoodSlopes(used, scores, chunk, rowWeights));
   }
 
   /** After a change of concept, only the mixture's weights know which members to believe. */
@@ -91,13 +98,12 @@ export class Blend {
     this.calibrator.fold(MEMBERS);
   }
 
-  learnChunk(chunk: Batch): void {
-    const sizes = chunk.classSizes();
-    this.usual.update(sizes);
-    this.recent.update(sizes);
-    this.persistence.update(chunk, sizes);
+  learnChunk(chunk: Batch, usualWeights: readonly number[]): void {
+    this.setUsual(usualWeights);
+    this.persistence.update(chunk, chunk.classSizes());
     for (let input = SHIFTS; input < MEMBERS; input++)
       this.calibrator.believe(input, Math.max(LEAST_SHIFT, this.persistence.value));
+    this.calibrator.update();
     // A caller that has stopped observing must not be left with the shares of long ago.
     if (!this.observing) for (const tracker of [this.live, this.replayed]) tracker.clear();
     this.observing = false;
@@ -105,56 +111,64 @@ export class Blend {
   }
 
   save(predictOnly: boolean): State {
-    const fit = { calibrator: this.calibrator.save(predictOnly), usual: this.usual.save(), live: this.live.save() };
+    const { usualWeights, swings, observing } = this;
+    const fit = { calibrator: this.calibrator.save(predictOnly), usual: usualWeights, live: this.live.save(), swings };
     return predictOnly
       ? fit
-      : {
-          ...fit,
-          recent: this.recent.save(),
-          persistence: this.persistence.save(),
-          replayed: this.replayed.save(),
-          observing: this.observing,
-        };
+      : { ...fit, persistence: this.persistence.save(), replayed: this.replayed.save(), observing };
   }
 
   restore(saved: Saved, shape: Shape, predictOnly: boolean): void {
     this.calibrator.restore(saved.at("calibrator"), predictOnly);
-    this.usual.restore(saved.at("usual"), shape);
+    this.setUsual(saved.at("usual").numbers([0, shape.classCount], [0, 1e30]));
     this.live.restore(saved.at("live"), shape);
+    this.swings = saved.at("swings").numbers(4, COUNT);
     if (predictOnly) return;
-    this.recent.restore(saved.at("recent"), shape);
     this.persistence.restore(saved.at("persistence"));
     this.replayed.restore(saved.at("replayed"), shape);
     this.observing = saved.at("observing").flag();
   }
 
+  /** Labels sorted by class swing as the stream never did, and would make its shifts seem worth too much. */
+  private get realism(): number {
+    const [live, liveRuns, replayed, replayedRuns] = this.swings;
+    return Math.min(1, (SWING_ALLOWANCE * (live / liveRuns + 1e-9)) / (replayed / replayedRuns + 1e-9) || 1);
+  }
+
+  private setUsual(weights: readonly number[]): void {
+    this.usualWeights = weights;
+    this.usual = normalise(weights);
+  }
+
   private logShares(classCount: number): number[] {
-    const { shares } = this.usual;
-    return sequence(classCount).map((label) => log((shares[label] ?? 0) + FLOOR));
+    return sequence(classCount).map((label) => log((this.usual[label] ?? 0) + FLOOR));
   }
 
   private currentBias(): number[] {
     const { coefficients } = this.calibrator;
-    const { shares } = this.usual;
+    const { usual: shares, realism } = this;
     const bias = shares.map((share) => coefficients[USUAL] * log(share + FLOOR));
     for (let filter = 0; filter < RATES.length; filter++) {
       const shifts = this.live.shifts(filter, shares);
       for (let label = 0; label < bias.length; label++)
-        bias[label] += coefficients[SHIFTS + filter] * (shifts[label] ?? 0);
+        bias[label] += realism * coefficients[SHIFTS + filter] * (shifts[label] ?? 0);
     }
     return bias;
   }
 
   /** Each run of rows gets the shifts that the runs before it gave. */
   private replayShifts(mixed: Scores): void {
-    const usual = this.usual.shares;
-    const recent = this.recent.shares;
+    const { usual } = this;
     const planes = inputs.slice(SHIFTS, MEMBERS).map((input) => input.reset(mixed));
     for (let from = 0; this.observing && from < mixed.count; from += this.observeEvery) {
       const to = Math.min(mixed.count, from + this.observeEvery);
       for (const [filter, plane] of planes.entries()) plane.fill(this.replayed.shifts(filter, usual), from, to);
-      this.replayed.follow(mixed, from, to, recent);
+      this.replayed.follow(mixed, from, to, usual);
+      this.swings[2] += this.replayed.swing(usual);
+      this.swings[3]++;
     }
+    this.swings = this.swings.map((total) => total * SWING_DECAY);
+    for (const plane of planes) plane.add(plane, this.realism - 1);
   }
 }
 

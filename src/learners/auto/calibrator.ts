@@ -1,6 +1,6 @@
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
-import { sequence } from "../parts/arithmetic.js";
+import { FairEvidence } from "./fair-evidence.js";
 
 /** What a coefficient is before there is evidence, and how many rows' worth of evidence that belief counts as. */
 export interface Belief {
@@ -16,38 +16,36 @@ const MAX_COEFFICIENT = 20;
 export class Calibrator {
   coefficients: number[];
   private believed: number[];
-  private curvature: number[];
+  /** Of the gradient at these coefficients, followed by the curvature. */
+  readonly evidence: FairEvidence;
 
   constructor(private readonly beliefs: readonly Belief[]) {
     this.coefficients = beliefs.map(({ value }) => value);
     this.believed = [...this.coefficients];
-    this.curvature = sequence(beliefs.length ** 2).fill(0);
+    this.evidence = new FairEvidence(beliefs.length * (beliefs.length + 1), DECAY);
   }
 
-  /** Takes a chunk's gradient, followed by its curvature. */
-  update(slopes: Float32Array): void {
+  update(): void {
     const size = this.beliefs.length;
-    this.curvature = this.curvature.map((old, at) => DECAY * old + slopes[size + at]);
+    const slopes = this.evidence.total;
     const equations = this.beliefs.map(({ firmness }, input) => {
-      const row = this.curvature.slice(input * size, (input + 1) * size);
+      const row = slopes.slice((input + 1) * size, (input + 2) * size);
       row[input] += firmness;
-      // As old evidence decays, the belief takes its place.
-      row.push(slopes[input] - (1 - DECAY) * firmness * (this.coefficients[input] - this.believed[input]));
+      row.push(slopes[input] - firmness * (this.coefficients[input] - this.believed[input]));
       return row;
     });
     const step = solve(equations);
     const shortening = MAX_STEP / Math.max(MAX_STEP, ...step.map(Math.abs));
     if (!(shortening > 0)) return;
     this.coefficients = this.coefficients.map((old, input) => bounded(old + shortening * step[input]));
+    // The stored gradients move with the coefficients.
+    for (const mean of this.evidence.means)
+      for (let input = 0; input < size; input++)
+        for (let other = 0; other < size; other++)
+          mean[input] -= mean[(input + 1) * size + other] * shortening * step[other];
   }
 
-  /** A coefficient follows a change in its belief as far as its own evidence is still short of that belief's. */
   believe(input: number, value: number): void {
-    const { firmness } = this.beliefs[input];
-    const evidence = Math.abs(this.curvature[input * (this.beliefs.length + 1)]);
-    this.coefficients[input] = bounded(
-      this.coefficients[input] + ((value - this.believed[input]) * firmness) / (firmness + evidence),
-    );
     this.believed[input] = value;
   }
 
@@ -61,8 +59,8 @@ export class Calibrator {
   }
 
   save(predictOnly: boolean): State {
-    const { coefficients, believed, curvature } = this;
-    return predictOnly ? { coefficients } : { coefficients, believed, curvature };
+    const { coefficients, believed, evidence } = this;
+    return predictOnly ? { coefficients } : { coefficients, believed, evidence: evidence.save() };
   }
 
   restore(saved: Saved, predictOnly: boolean): void {
@@ -70,7 +68,7 @@ export class Calibrator {
     this.coefficients = saved.at("coefficients").numbers(size, [-MAX_COEFFICIENT, MAX_COEFFICIENT]);
     if (predictOnly) return;
     this.believed = saved.at("believed").numbers(size, [-MAX_COEFFICIENT, MAX_COEFFICIENT]);
-    this.curvature = saved.at("curvature").numbers(size * size, [-1e15, 1e15]);
+    this.evidence.restore(saved.at("evidence"));
   }
 }
 

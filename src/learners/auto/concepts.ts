@@ -2,11 +2,14 @@ import type { Batch, Shape } from "../../features/batch.js";
 import { pack, type State, unpack } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { Arena, scratch } from "../../wasm/heap.js";
-import type { Learner, LearnerContext } from "../learner.js";
+import type { Learner } from "../learner.js";
+import { normalise, sum } from "../parts/arithmetic.js";
+import { exp, log } from "../parts/exp-log.js";
 import { Scores } from "../parts/scores.js";
-import { createLearner, type Member, RECIPES } from "./member.js";
-import type { MemberName } from "./options.js";
-import { errorProducts } from "./statistics.js";
+import { errorProducts } from "../parts/statistics.js";
+import type { Member } from "./member.js";
+import type { MemberName } from "./recipes.js";
+import type { Side } from "./sides.js";
 
 const trial = new Scores(scratch);
 
@@ -14,6 +17,7 @@ const trial = new Scores(scratch);
 const JUMP = 2;
 const LEAST_EXCESS = 10;
 const NEAR_GUESSING = 0.9;
+const WORST_LOSS = 2;
 const USUAL_DECAY = 0.7;
 /** A concept that lasted fewer chunks was never learned well enough to keep. */
 const SHORTEST_CONCEPT = 3;
@@ -32,33 +36,42 @@ export class Concepts {
   private frozen: Frozen[] = [];
   /** Whether the last of them votes. */
   private recalling = false;
-  private usualLoss = 2;
+  /** For a row of each side. */
+  private usualLosses = [WORST_LOSS, WORST_LOSS];
   /** Chunks since the last change. */
   age = 0;
 
   constructor(
     private readonly capacity: number,
-    private readonly context: LearnerContext,
+    private readonly arena: Arena,
+    private readonly mix: readonly MemberName[],
+    private readonly create: (name: MemberName, arena: Arena) => Learner,
   ) {}
 
   get recalled(): Learner | undefined {
     return this.recalling ? this.frozen.at(-1)?.learner : undefined;
   }
 
-  /** Takes the mixture's Brier loss on a chunk. Only a loss that is about as bad as guessing by class shares is a change. */
-  hasChanged(loss: number, chunk: Batch): boolean {
-    const guessing = chunk.classSizes().reduce((total, size) => total + size * (1 - size / chunk.count), 0);
-    const usual = this.usualLoss * chunk.count;
-    const rate = this.age++ === 0 ? 1 : 1 - USUAL_DECAY;
-    this.usualLoss += rate * (loss / chunk.count - this.usualLoss);
-    return loss > Math.max(JUMP * usual, usual + LEAST_EXCESS, NEAR_GUESSING * guessing);
+  /** Takes the mixture's Brier loss on each side. Only a loss that is about as bad as guessing by class shares is a change. */
+  hasChanged(losses: readonly number[], sides: readonly Side[], chunk: Batch): boolean {
+    const shares = normalise(chunk.classWeights());
+    const guessing = (sides[0].weight + sides[1].weight) * sum(shares.map((share) => share * (1 - share)));
+    const isFresh = this.age++ === 0;
+    let usual = 0;
+    sides.forEach(({ weight, fairWeight }, side) => {
+      const old = this.usualLosses[side];
+      usual += old * weight;
+      const kept = isFresh || old === WORST_LOSS ? 0 : exp((weight / fairWeight) * log(USUAL_DECAY));
+      if (weight > 0) this.usualLosses[side] = kept * old + ((1 - kept) * losses[side]) / weight;
+    });
+    return sum(losses) > Math.max(JUMP * usual, usual + LEAST_EXCESS, NEAR_GUESSING * guessing);
   }
 
   /** On a change: recalls the past concept that fits the chunk, if one does, and freezes the outgoing one. */
   turnOver(chunk: Batch, loss: number, outgoing: Member | undefined): void {
     const losses = this.frozen.map(({ learner }) => {
       learner.predict(chunk, trial.reset(chunk));
-      return errorProducts([trial], chunk)[0];
+      return errorProducts([trial], chunk, chunk.weights)[0];
     });
     const least = Math.min(...losses);
     this.recalling = least < RECALL_BELOW * loss;
@@ -78,11 +91,11 @@ export class Concepts {
   }
 
   save(predictOnly: boolean): State {
-    const { recalling, usualLoss, age } = this;
+    const { recalling, usualLosses, age } = this;
     const kept = predictOnly ? this.frozen.filter(({ learner }) => learner === this.recalled) : this.frozen;
     return {
       recalling,
-      usualLoss,
+      usualLosses,
       age,
       frozen: kept.map(({ name, learner }) => ({ name, learner: learner.save(true) })),
     };
@@ -90,18 +103,18 @@ export class Concepts {
 
   restore(saved: Saved, shape: Shape): void {
     this.recalling = saved.at("recalling").flag();
-    this.usualLoss = saved.at("usualLoss").number([0, 3]);
+    this.usualLosses = saved.at("usualLosses").numbers(2, [0, 3]);
     this.age = saved.at("age").integer(COUNT);
     for (const item of saved.at("frozen").list([Number(this.recalling), this.capacity])) {
-      const name = item.at("name").text();
-      item.check(Object.hasOwn(RECIPES, name), "is no known learner");
-      this.add(name as MemberName, item.at("learner"), shape);
+      const name = item.at("name").text() as MemberName;
+      item.check(this.mix.includes(name), "is no known learner");
+      this.add(name, item.at("learner"), shape);
     }
   }
 
   private add(name: MemberName, saved: Saved, shape: Shape): void {
-    const arena = new Arena(this.context.arena);
-    const learner = createLearner(name, { ...this.context, arena });
+    const arena = new Arena(this.arena);
+    const learner = this.create(name, arena);
     learner.restore(saved, shape, true);
     this.frozen.push({ name, arena, learner });
   }

@@ -2,6 +2,7 @@ import type { State } from "../../storage/container.js";
 import { type Saved, SHARE } from "../../storage/saved.js";
 import { normalise, sequence } from "../parts/arithmetic.js";
 import { exp, log } from "../parts/exp-log.js";
+import { FairEvidence } from "./fair-evidence.js";
 
 const DECAY = 0.9;
 /** The pull toward the starting weights: a share of the best voter's loss, plus a row's worth. */
@@ -14,36 +15,36 @@ const SWEEPS = 6;
  */
 export class Mixture {
   weights: number[];
-  /** Decayed products of the voters' errors. */
-  private products: number[];
+  /** Of the products of the voters' errors. */
+  readonly evidence: FairEvidence;
+  /** Its total, when last reweighed. */
+  private products: number[] = [];
 
-  constructor(private readonly trust: readonly number[]) {
+  /** `trust` is each voter's starting weight. */
+  constructor(public trust: number[]) {
     this.weights = normalise(trust);
-    this.products = sequence(trust.length ** 2).fill(0);
-  }
-
-  add(errorProducts: Float32Array): void {
-    this.products = this.products.map((old, at) => DECAY * old + errorProducts[at]);
-  }
-
-  /** After a change of concept, the past says little about whom to trust. */
-  forget(kept: number): void {
-    this.products = this.products.map((old) => kept * old);
+    this.evidence = new FairEvidence(trust.length ** 2, DECAY);
   }
 
   reweigh(voting: readonly boolean[]): void {
+    this.products = this.evidence.total;
     this.weights = this.solve(voting);
   }
 
-  /** The share by which recent loss would rise without one voter, allowing for how few chunks it has voted on. */
+  /** The recent Brier loss. */
+  get loss(): number {
+    return this.lossOf(this.weights);
+  }
+
+  /** How much recent loss would rise without one voter, allowing for how few chunks it has voted on. */
   worth(voter: number, voting: readonly boolean[], chunks: number): number {
     const others = voting.map((votes, index) => votes && index !== voter);
-    const loss = this.loss(this.weights);
-    return (this.loss(this.solve(others)) - loss) / ((loss + 1) * (1 - exp(chunks * log(DECAY))));
+    return (this.lossOf(this.solve(others)) - this.loss) / (1 - exp(chunks * log(DECAY)));
   }
 
   save(predictOnly: boolean): State {
-    return { weights: this.weights, products: predictOnly ? undefined : this.products };
+    const { weights, trust, evidence } = this;
+    return predictOnly ? { weights } : { weights, trust, evidence: evidence.save() };
   }
 
   restore(saved: Saved, voting: readonly boolean[], predictOnly: boolean): void {
@@ -52,10 +53,12 @@ export class Mixture {
       this.weights.some((weight, voter) => voting[voter] && weight > 0.01),
       "gives no voter any weight",
     );
-    if (!predictOnly) this.products = saved.at("products").numbers(voting.length ** 2, [-1e12, 1e12]);
+    if (predictOnly) return;
+    if (!saved.at("trust").isAbsent) this.trust = saved.at("trust").numbers(voting.length, [1e-4, 1]);
+    this.evidence.restore(saved.at("evidence"));
   }
 
-  private loss(weights: readonly number[]): number {
+  private lossOf(weights: readonly number[]): number {
     const size = weights.length;
     return this.products.reduce(
       (total, product, at) => total + product * weights[at % size] * weights[Math.floor(at / size)],

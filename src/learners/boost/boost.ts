@@ -1,18 +1,18 @@
-import type { Batch, Shape } from "../../features/batch.js";
+import { Batch, type Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
-import type { Definition, Learner, LearnerContext, LearnerStatus } from "../learner.js";
-import { Archive } from "../parts/archive.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import { ClassShares } from "../parts/class-shares.js";
+import type { Definition, Learner, LearnerStatus } from "../learner.js";
+import { normalise, sequence, sum } from "../parts/arithmetic.js";
 import { exp, log } from "../parts/exp-log.js";
 import { BinnedRows } from "../parts/grid.js";
 import { Scores } from "../parts/scores.js";
+import { type SamplingContext, withReservoir } from "../with-reservoir.js";
+import { drawAsFormat1 } from "./format-1-sample.js";
 import { Grove, type Round } from "./grove.js";
 import { type BoostOptions, boostOptions } from "./options.js";
-import { drawSample } from "./sample.js";
 
+const sample = new Batch(scratch);
 const binned = new BinnedRows(scratch);
 const margins = new Scores(scratch);
 const probabilities = new Scores(scratch);
@@ -20,58 +20,65 @@ const columns = scratch.block(Int32Array);
 
 /** A class that has been away for long keeps this share, so that the trees do not forget it. */
 const LEAST_SHARE = 0.003;
+/** A handful of rows may not stand for most of the stream. */
+const MAX_WEIGHT = 8;
 /** A tree has faded to e^-3, or 5%, by the time that it is dropped. */
 const FADING = 3;
 /** While the ensemble is short of trees, a chunk makes up a third of the shortfall. */
 const CATCH_UP = 3;
+/** A young ensemble waits at most this share of its age, since each chunk adds much to what it knows. */
+const YOUNG_WAIT = 0.25;
+/** Rounds that were skipped for want of news are made up, to this many. */
+const MOST_MADE_UP = 4;
 /** Each tree chooses among this share of the columns, up to a limit. */
 const COLUMN_SHARE = 0.5;
 const MAX_COLUMNS = 48;
 
 /**
- * Gradient boosting that rolls: each chunk grows a few oblivious trees on a fresh sample of the archive, while the
+ * Gradient boosting that rolls: each chunk grows a few oblivious trees on a fresh sample of the reservoir, while the
  * older trees fade. Fading is an L2 penalty on the margin, and lets the oldest tree go without a jolt.
  */
 export class Boost implements Learner {
   private groves: Grove[] = [];
   private chunks = 0;
+  /** At the last round: the chunks so far, and the reservoir's surprise. */
+  private lastRound = [0, 0];
   private width = 0;
   /** What it predicts while it has no tree. */
   private priors: number[] = [];
-  private readonly archive: Archive;
-  private readonly classShares = new ClassShares();
 
   constructor(
     private readonly options: BoostOptions,
-    private readonly context: LearnerContext,
-  ) {
-    this.archive = new Archive(context.arena, options.archiveSize);
-  }
+    private readonly context: SamplingContext,
+  ) {}
 
   learnChunk(chunk: Batch): void {
-    const { trees, treesPerChunk, sampleSize } = this.options;
-    const { random } = this.context;
-    this.classShares.update(chunk.classSizes());
-    this.archive.add(chunk);
-    this.priors = this.classShares.shares.map((share) => Math.max(share, LEAST_SHARE));
-    const { sample, weights } = drawSample(this.archive, chunk, sampleSize, this.priors, random);
-    const grove = this.currentGrove(sample);
-    this.chunks++;
+    const { trees, treesPerChunk, chunksPerRound } = this.options;
+    const { random, reservoir } = this.context;
+    const waited = ++this.chunks - this.lastRound[0];
+    const grown = sum(this.groves.map(({ treeCount }) => treeCount));
+    const shortfall = Math.ceil((trees - grown) / CATCH_UP);
+    const isDue =
+      reservoir.surprise > this.lastRound[1] && waited >= Math.min(chunksPerRound, this.chunks * YOUNG_WAIT);
+    const perRound = treesPerChunk * chunksPerRound;
+    if (!isDue && grown > 0 && shortfall <= perRound && chunk.classCount === this.priors.length) return;
+    this.lastRound = [this.chunks, reservoir.surprise];
+    this.drawSample(chunk);
+    const grove = this.currentGrove(waited);
     if (grove === undefined) return;
 
     margins.reset(sample);
     for (const each of this.groves) each.addMargins(sample, margins, binned);
-    const round: Round = { sample, weights, binned, margins, probabilities };
+    const round: Round = { sample, binned, margins, probabilities };
     const fade = exp(-FADING / trees);
-    const grown = sum(this.groves.map(({ treeCount }) => treeCount));
-    const count = Math.max(treesPerChunk, Math.ceil((trees - grown) / CATCH_UP));
+    const count = Math.max(perRound * Math.min(MOST_MADE_UP, Math.ceil(waited / chunksPerRound)), shortfall);
     const all = sequence(grove.grid.columnCount);
     const columnCount = Math.min(MAX_COLUMNS, Math.max(Math.min(all.length, 3), Math.ceil(COLUMN_SHARE * all.length)));
     for (let tree = 0; tree < count; tree++) {
       probabilities.reset(sample).add(margins, 1);
       probabilities.softmax();
       for (const each of this.groves) each.fade(fade);
-      grove.grow(round, this.pickClass(round), columns.assign(random.sample(all, columnCount)), columnCount, fade);
+      grove.grow(round, this.pickClass(), columns.assign(random.sample(all, columnCount)), columnCount, fade);
     }
     this.dropOldest(grown + count - trees);
   }
@@ -83,15 +90,13 @@ export class Boost implements Learner {
   }
 
   status(): LearnerStatus {
-    return { members: [], archive: this.archive.size };
+    return { members: [], archive: 0 };
   }
 
   save(predictOnly: boolean): State {
-    const { chunks, width, priors } = this;
+    const { chunks, lastRound, width, priors } = this;
     const fit = { priors, groves: this.groves.map((grove) => grove.save()) };
-    return predictOnly
-      ? fit
-      : { ...fit, chunks, width, archive: this.archive.save(), classShares: this.classShares.save() };
+    return predictOnly ? fit : { ...fit, chunks, lastRound, width };
   }
 
   restore(saved: Saved, shape: Shape, predictOnly: boolean): void {
@@ -103,17 +108,33 @@ export class Boost implements Learner {
     if (predictOnly) return;
     this.chunks = saved.at("chunks").integer(COUNT);
     this.width = saved.at("width").integer([0, shape.width]);
-    this.archive.restore(saved.at("archive"), shape);
-    this.classShares.restore(saved.at("classShares"), shape);
+    this.lastRound = saved.at("lastRound").numbers(2, [0, 1e30]);
+  }
+
+  /** Weights the sample so that its classes take their usual shares. */
+  private drawSample(chunk: Batch): void {
+    const { options } = this;
+    const { random, reservoir, asFormat1 } = this.context;
+    const totals = asFormat1
+      ? drawAsFormat1(chunk, options, random, sample)
+      : reservoir.draw(options.sampleSize, options, sample);
+    this.priors = normalise(reservoir.usual.weights).map((share) => Math.max(share, LEAST_SHARE));
+    const scales = normalise(this.priors).map((share, label) => (share * sample.count) / totals[label]);
+    const [weights, labels] = [sample.weights.view, sample.labels.view];
+    for (let row = 0; row < sample.count; row++)
+      weights[row] = Math.min(MAX_WEIGHT, weights[row] * scales[labels[row]]);
+    // The kernels read whole vectors.
+    sample.weights.reserve(sample.count + 4).view.fill(0, sample.count, sample.count + 4);
   }
 
   /** The grove that new trees join, or none while there is nothing to split on. */
-  private currentGrove(sample: Batch): Grove | undefined {
+  private currentGrove(waited: number): Grove | undefined {
     const { trees, treesPerChunk } = this.options;
     const latest = this.groves.at(-1);
     // Trees keep the grid that they were grown on, and each grid costs a binning of every row, so grids last long.
-    const lifetime = Math.min(this.chunks / 2, trees / treesPerChunk);
-    if (latest && ++latest.age < lifetime && latest.classCount === sample.classCount && this.width === sample.width)
+    const lifetime = Math.min((this.chunks - 1) / 2, trees / treesPerChunk);
+    if (latest) latest.age += waited;
+    if (latest && latest.age < lifetime && latest.classCount === sample.classCount && this.width === sample.width)
       return latest;
     const grove = new Grove(this.context.arena, this.options);
     grove.classCount = sample.classCount;
@@ -127,11 +148,11 @@ export class Boost implements Learner {
   }
 
   /** Classes get trees in proportion to the weight of their rows that is still misplaced. */
-  private pickClass({ sample, weights, probabilities }: Round): number {
+  private pickClass(): number {
     if (sample.classCount === 2) return 1;
     const labels = sample.labels.view;
     const own = probabilities.block.view;
-    const weight = weights.view;
+    const weight = sample.weights.view;
     const misplaced = (row: number): number => weight[row] * (1 - own[labels[row] * probabilities.stride + row]);
     let total = 0;
     for (let row = 0; row < sample.count; row++) total += misplaced(row);
@@ -159,5 +180,6 @@ export const boost: Definition<typeof boostOptions> = {
   name: "boost",
   options: boostOptions,
   decision: "adaptive",
-  create: (options, context) => new Boost(options, context),
+  create: (options, context) =>
+    withReservoir(context, { rows: options.archiveSize }, (sampling) => new Boost(options, sampling)),
 };

@@ -18,7 +18,6 @@ const MAX_STEP = 3;
 /** The rows that a chunk's trees are grown on, and how the ensemble scores them so far. */
 export interface Round {
   readonly sample: Batch;
-  readonly weights: Floats;
   readonly binned: BinnedRows;
   readonly margins: Scores;
   readonly probabilities: Scores;
@@ -57,7 +56,7 @@ export class Grove {
   /** Splits to tell one class from the rest, then fits the leaves for every class. Fades the round's margins. */
   grow(round: Round, label: number, columns: Ints, columnCount: number, fade: number): void {
     const { depth, l2, rate } = this.options;
-    const { count, labels } = round.sample;
+    const { count, labels, weights } = round.sample;
     const { stride } = round.binned;
     const wasm = kernels();
     const tree = this.treeCount++;
@@ -70,7 +69,7 @@ export class Grove {
       wasm.classGradients(
         round.probabilities.block.at(of * stride),
         labels.pointer,
-        round.weights.pointer,
+        weights.pointer,
         of,
         count,
         gradients.pointer,

@@ -12,6 +12,9 @@ export const boostOptions = {
   sparseFeatures: v.optional(wholeNumberIn(1, 16_384), 256),
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 8_000),
   sampleSize: v.optional(wholeNumberIn(2, 100_000), 1_000),
+  chunksPerRound: v.optional(wholeNumberIn(1, 1_000), 1),
+  memory: v.optional(wholeNumberIn(1, 1_000_000), 4_000),
+  evenShare: v.optional(numberIn(0, 1), 0.004),
 };
 
 export type BoostOptions = OptionsOf<typeof boostOptions>;

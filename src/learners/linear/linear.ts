@@ -4,16 +4,19 @@ import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import type { Definition, Learner, LearnerContext, LearnerStatus, OptionsOf } from "../learner.js";
+import type { Definition, Learner, LearnerStatus, OptionsOf } from "../learner.js";
 import { numberIn, wholeNumberIn } from "../option-types.js";
-import { MANY_FEATURES, Scaling } from "../parts/scaling.js";
+import { MANY_FEATURES } from "../parts/scaling.js";
 import type { Scores } from "../parts/scores.js";
-import { Vocabulary } from "../parts/vocabulary.js";
+import { type SamplingContext, withReservoir } from "../with-reservoir.js";
+import { LinearModel } from "./linear-model.js";
+import { Rehearsal } from "./rehearsal.js";
 import { WeightTable } from "./weight-table.js";
 
 export const linearOptions = {
   rate: v.optional(numberIn(0.001, 1_000), 1),
   weights: v.optional(wholeNumberIn(1_024, 2 ** 25), 2 ** 19),
+  archiveSize: v.optional(wholeNumberIn(2, 100_000), 2_000),
 };
 export type LinearOptions = OptionsOf<typeof linearOptions>;
 
@@ -26,6 +29,9 @@ const KEEP = 0.997;
 const EVIDENCE_FLOOR = 0.002;
 /** A row that is predicted this well changes nothing, which saves most updates on an easy stream. */
 const TOLERANCE = 0.002;
+/** Steps shrink once a class's recent misses, fading at each row, add up to more than the limit. */
+const STREAK_KEEP = 0.9;
+const STREAK_LIMIT = 1.5;
 /** The first chunks are learned twice: rows are scarce then, and time is not. */
 const REPLAYED_CHUNKS = 8;
 const LEAST_RESCALING = 0.03;
@@ -33,55 +39,51 @@ const LEAST_RESCALING = 0.03;
 /** Softmax regression over scaled numbers, words and word pairs, with an AdaGrad step at every row. */
 export class Linear implements Learner {
   private chunks = 0;
-  /** The features from this one on are scaled to unit length. */
-  private unitFrom = 0;
-  private readonly scaling: Scaling;
-  private readonly vocabulary: Vocabulary;
-  private readonly weights: WeightTable;
+  private readonly model: LinearModel;
   /** How much each weight has been told, which sets its step size. */
   private readonly evidence: WeightTable;
   /** The weights as they were when the chunk began. */
   private readonly earlier: WeightTable;
+  /** One row: by class, its recent misses less its recent false alarms. */
+  private readonly streaks: WeightTable;
+  private readonly rehearsal: Rehearsal;
 
   constructor(
     private readonly options: LinearOptions,
-    { arena }: LearnerContext,
+    private readonly context: SamplingContext,
   ) {
-    this.scaling = new Scaling(arena);
-    this.vocabulary = new Vocabulary(arena, true);
-    this.weights = new WeightTable(arena);
+    const { arena } = context;
     this.evidence = new WeightTable(arena);
     this.earlier = new WeightTable(arena);
+    this.streaks = new WeightTable(arena);
+    this.model = new LinearModel(arena, true, this.evidence);
+    this.rehearsal = new Rehearsal(context);
   }
 
   learnRows(rows: Batch, from: number, to: number): void {
-    const { weights, evidence, scaling } = this;
-    const { rate } = this.options;
-    const slots = this.vocabulary.admit(rows, rows.offsets.view[from], rows.offsets.view[to]);
-    for (const table of [weights, evidence]) table.extend(this.rowCount, rows.classCount);
-    const { offsets, entries } = scaling.embed(rows, from, to, slots, undefined, this.unitFrom);
-    // biome-ignore format: kernel arguments
-    kernels().trainLinear(
-      offsets.pointer, entries.pointer, rows.labels.at(from), to - from, weights.block.pointer, evidence.block.pointer,
-      weights.lanes, rows.classCount, this.unitFrom, rate * PLAIN_RATE, rate, KEEP, EVIDENCE_FLOOR, TOLERANCE,
-      workspace.reserve(weights.lanes).pointer,
-    );
+    const mixed = this.context.asFormat1 ? undefined : this.rehearsal.interleave(rows, from, to);
+    if (mixed) this.train(mixed, 0, mixed.count);
+    else this.train(rows, from, to);
   }
 
   review(chunk: Batch, scores: Scores): void {
-    this.score(chunk, this.earlier.extend(this.rowCount, 0), scores);
+    this.model.predict(chunk, scores, this.earlier.extend(this.model.rowCount, 0));
   }
 
   learnChunk(chunk: Batch): void {
-    this.rescale(chunk);
+    const { model } = this;
+    // The scaling moves slowly enough for the weights to follow it.
+    model.rescale(chunk, Math.max(LEAST_RESCALING, 1 / (this.chunks + 1)));
+    if (model.scaling.inUse > MANY_FEATURES) model.unitFrom = 0;
     if (this.chunks === 0) this.learnRows(chunk, 0, chunk.count);
     if (this.chunks++ < REPLAYED_CHUNKS) this.learnRows(chunk, 0, chunk.count);
-    this.dropWeakFeatures();
-    this.earlier.copyOf(this.weights);
+    this.rehearsal.endChunk();
+    model.dropWeakFeatures(this.options.weights);
+    this.earlier.copyOf(model.weights);
   }
 
   predict(rows: Batch, scores: Scores): void {
-    this.score(rows, this.weights, scores);
+    this.model.predict(rows, scores);
   }
 
   status(): LearnerStatus {
@@ -89,73 +91,41 @@ export class Linear implements Learner {
   }
 
   save(predictOnly: boolean): State {
-    const { chunks, unitFrom } = this;
-    const fit = {
-      chunks,
-      unitFrom,
-      scaling: this.scaling.save(),
-      keys: this.vocabulary.save(),
-      weights: this.weights.save(),
-    };
-    return predictOnly ? fit : { ...fit, evidence: this.evidence.save(), earlier: this.earlier.save() };
+    const fit = { chunks: this.chunks, ...this.model.save() };
+    if (predictOnly) return fit;
+    const runs = { streaks: this.streaks.save(), rehearsal: this.rehearsal.save() };
+    return { ...fit, evidence: this.evidence.save(), earlier: this.earlier.save(), runs };
   }
 
   saveEarlier(): State {
-    return { ...this.save(true), weights: this.earlier.extend(this.rowCount, 0).save() };
+    return { chunks: this.chunks, ...this.model.save(this.earlier.extend(this.model.rowCount, 0)) };
   }
 
   restore(saved: Saved, shape: Shape, predictOnly: boolean): void {
     this.chunks = saved.at("chunks").integer([1, COUNT[1]]);
-    this.scaling.restore(saved.at("scaling"), shape);
-    this.unitFrom = saved.at("unitFrom").integer([0, this.scaling.count]);
-    this.vocabulary.restore(saved.at("keys"), COUNT[1]);
-    const { rowCount } = this;
-    const { classCount } = this.weights.restore(saved.at("weights"), [rowCount, rowCount], [1, shape.classCount]);
+    this.model.restore(saved, shape);
     if (predictOnly) return;
+    const { rowCount, classCount } = this.model.weights;
     this.evidence.restore(saved.at("evidence"), [rowCount, rowCount], [classCount, classCount], 0);
     this.earlier.restore(saved.at("earlier"), [1, rowCount], [1, classCount]);
+    const runs = saved.at("runs");
+    if (runs.isAbsent) return;
+    this.streaks.restore(runs.at("streaks"), [0, 1], [0, classCount]);
+    this.rehearsal.restore(runs.at("rehearsal"), shape);
   }
 
-  /** A row of weights for the bias, then one for each dense column, then one for each sparse feature. */
-  private get rowCount(): number {
-    return 1 + this.scaling.count + this.vocabulary.size;
-  }
-
-  private score(rows: Batch, { block, lanes, classCount }: WeightTable, scores: Scores): void {
-    const { offsets, entries } = this.scaling.embed(
-      rows,
-      0,
-      rows.count,
-      this.vocabulary.find(rows),
-      undefined,
-      this.unitFrom,
-    );
+  private train(rows: Batch, from: number, to: number): void {
+    const { offsets, entries } = this.model.admit(rows, from, to);
+    const { weights, unitFrom } = this.model;
+    const { rate } = this.options;
+    const { reservoir, asFormat1 } = this.context;
     // biome-ignore format: kernel arguments
-    kernels().scoreLinear(
-      offsets.pointer, entries.pointer, rows.count, block.pointer, lanes, classCount, scores.block.pointer, scores.stride,
+    kernels().trainLinear(
+      offsets.pointer, entries.pointer, rows.labels.at(from), rows.weights.at(from), 1 / reservoir.usual.meanWeight, to - from,
+      weights.block.pointer, this.evidence.block.pointer, this.streaks.extend(1, rows.classCount).block.pointer,
+      STREAK_KEEP, asFormat1 ? Infinity : STREAK_LIMIT, weights.lanes, rows.classCount, unitFrom,
+      rate * PLAIN_RATE, rate, KEEP, EVIDENCE_FLOOR, TOLERANCE, workspace.reserve(weights.lanes).pointer,
     );
-    scores.softmax(classCount);
-  }
-
-  /** The scaling moves slowly enough for the weights to follow it. */
-  private rescale(chunk: Batch): void {
-    const before = this.scaling.count;
-    const { count, inUse } = this.scaling.update(chunk, Math.max(LEAST_RESCALING, 1 / (this.chunks + 1)));
-    this.unitFrom = inUse > MANY_FEATURES ? 0 : count;
-    if (this.chunks > 0)
-      for (const table of [this.weights, this.evidence]) table.insertRows(1 + before, count - before);
-  }
-
-  /** When the table is full, the half of the sparse features with the smallest weights go. */
-  private dropWeakFeatures(): void {
-    const { weights, vocabulary } = this;
-    const room = Math.floor(this.options.weights / weights.lanes);
-    if (vocabulary.size <= room) return;
-    const first = 1 + this.scaling.count;
-    const kept = weights.strongestRows(first, room >> 1);
-    const keys = vocabulary.keys.view;
-    vocabulary.assign(kept.map((row) => keys[row - first]));
-    for (const table of [weights, this.evidence]) table.keepRows(first, kept);
   }
 }
 
@@ -164,5 +134,6 @@ export const linear: Definition<typeof linearOptions> = {
   options: linearOptions,
   wordPairs: true,
   decision: "adaptive",
-  create: (options, context) => new Linear(options, context),
+  create: (options, context) =>
+    withReservoir(context, { rows: options.archiveSize }, (sampling) => new Linear(options, sampling)),
 };

@@ -22,7 +22,9 @@ const PRIOR_ROWS = 5;
  * With two classes, the threshold moves from there toward the one that did best, which needs no calibration.
  */
 export class AdaptiveThreshold implements Rule {
-  /** Faded counts: rows by actual class, rows by chosen class, and rows where the two agreed. */
+  /** Faded rows by actual class. */
+  private sizes: number[] = [];
+  /** Faded weights: by actual class, by chosen class, and of the rows where the two agreed. */
   private actual: number[] = [];
   private chosen: number[] = [];
   private agreed = 0;
@@ -56,31 +58,34 @@ export class AdaptiveThreshold implements Rule {
   }
 
   update(chunk: ScoredChunk): void {
-    const { probabilities, labels, count, classCount } = chunk;
+    const { probabilities, labels, weights, count, classCount } = chunk;
     if (count === 0) return;
+    const sizes = new Array<number>(classCount).fill(0);
     const actual = new Array<number>(classCount).fill(0);
     let chosen = new Array<number>(classCount).fill(0);
     let agreed = 0;
     for (let row = 0; row < count; row++) {
       const choice = this.choose(probabilities, row * classCount, classCount);
-      actual[labels[row]]++;
-      chosen[choice]++;
-      if (choice === labels[row]) agreed++;
+      sizes[labels[row]]++;
+      actual[labels[row]] += weights[row];
+      chosen[choice] += weights[row];
+      if (choice === labels[row]) agreed += weights[row];
     }
-    const telling = !floodsNewClass(this.actual, actual);
-    if (telling) this.support += Math.min(SUPPORT_PER_CHUNK, count - Math.max(...actual));
+    const telling = !floodsNewClass(this.sizes, sizes);
+    if (telling) this.support += Math.min(SUPPORT_PER_CHUNK, count - Math.max(...sizes));
     // Counting such a chunk as right keeps the threshold near that of argmax.
-    else [chosen, agreed] = [actual, count];
-    const kept = MEMORY / (MEMORY + count - Math.max(...actual));
+    else [chosen, agreed] = [actual, sum(actual)];
+    const kept = MEMORY / (MEMORY + count - Math.max(...sizes));
     const blend = (old: number[], added: number[]) => added.map((rows, at) => kept * (old[at] ?? 0) + rows);
+    this.sizes = blend(this.sizes, sizes);
     this.actual = blend(this.actual, actual);
     this.chosen = blend(this.chosen, chosen);
     this.agreed = kept * this.agreed + agreed;
 
-    const rows = sum(this.actual);
-    const rareRows = rows - Math.max(...this.actual);
-    const kappa = (rareRows * this.kappaSoFar(rows) + PRIOR_ROWS / 2) / (rareRows + PRIOR_ROWS);
-    this.handicaps = this.actual.map((own) => ((1 - kappa) * own) / rows);
+    const total = sum(this.actual);
+    const rareRows = sum(this.sizes) - Math.max(...this.sizes);
+    const kappa = (rareRows * this.kappaSoFar(total) + PRIOR_ROWS / 2) / (rareRows + PRIOR_ROWS);
+    this.handicaps = this.actual.map((own) => ((1 - kappa) * own) / total);
     if (classCount !== 2) return;
     if (telling) this.histogram.add(chunk, 1, kept);
     const calibrated = (1 + this.handicaps[1] - this.handicaps[0]) / 2;
@@ -94,15 +99,16 @@ export class AdaptiveThreshold implements Rule {
   }
 
   save(predictOnly: boolean): State {
-    const { handicaps, boundary, actual, chosen, agreed, support } = this;
+    const { handicaps, boundary, sizes, actual, chosen, agreed, support } = this;
     if (predictOnly) return { handicaps, boundary };
-    return { handicaps, boundary, actual, chosen, agreed, support, histogram: this.histogram.save() };
+    return { handicaps, boundary, sizes, actual, chosen, agreed, support, histogram: this.histogram.save() };
   }
 
   restore(saved: Saved, classCount: number, predictOnly: boolean): void {
     this.handicaps = saved.at("handicaps").numbers([0, classCount], [0, 1]);
     this.boundary = saved.at("boundary").number([0, 1]);
     if (predictOnly) return;
+    this.sizes = saved.at("sizes").numbers(this.handicaps.length, COUNT);
     this.actual = saved.at("actual").numbers(this.handicaps.length, COUNT);
     this.chosen = saved.at("chosen").numbers(this.handicaps.length, COUNT);
     this.agreed = saved.at("agreed").number(COUNT);
@@ -110,9 +116,9 @@ export class AdaptiveThreshold implements Rule {
     this.histogram.restore(saved.at("histogram"));
   }
 
-  private kappaSoFar(rows: number): number {
-    const byChance = sum(this.actual.map((own, label) => (own * this.chosen[label]) / rows));
-    const kappa = (this.agreed - byChance) / (rows - byChance);
+  private kappaSoFar(total: number): number {
+    const byChance = sum(this.actual.map((own, label) => (own * this.chosen[label]) / total));
+    const kappa = (this.agreed - byChance) / (total - byChance);
     return kappa > 0 ? Math.min(1, kappa) : 0;
   }
 

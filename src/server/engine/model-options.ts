@@ -3,6 +3,7 @@ import { isAmong, undeclared } from "../../features/classes.js";
 import { describe } from "../../features/refusal.js";
 import type { Label } from "../../features/row.js";
 import { Classifier } from "../../model/classifier.js";
+import { format1Defaults } from "../../model/migrations/format-1-options.js";
 import { type ClassifierOptions, type ResolvedOptions, resolveOptions } from "../../model/options.js";
 import { OPTION_LIMITS } from "../limits.js";
 import { ServiceError } from "../service.js";
@@ -25,7 +26,8 @@ export function checkInstallable({ predictOnly, options }: { predictOnly: boolea
   checkSize(options);
 }
 
-function checkSize(options: ResolvedOptions): void {
+function checkSize(options: Readonly<Record<string, unknown>>): void {
+  for (const member of Object.values(options.memberOptions ?? {})) checkSize(member);
   for (const [option, most] of Object.entries(OPTION_LIMITS)) {
     if (Number(options[option]) > most) {
       throw new ServiceError("invalid", `option "${option}" is ${options[option]}; a server allows at most ${most}`);
@@ -41,12 +43,20 @@ export function checkRecreation(
   sent: { options: object; feedback: object | undefined },
 ): void {
   if (sent.feedback !== undefined && Object.keys(sent.options).length === 0) return;
-  // As JSON values, so that neither the order of keys nor an undefined one counts.
-  const [one, other] = [held, given].map((options) => JSON.parse(JSON.stringify(options)));
-  const differing = Object.keys({ ...one, ...other }).filter((key) => !isDeepStrictEqual(one[key], other[key]));
+  const differing = differingOptions(held, given);
   if (differing.length === 0) return;
+  // The request that created a model under format 1's defaults still names that model.
+  const defaults = format1Defaults(given.learner, "mix" in sent.options ? given.mix : undefined);
+  const unsent = Object.entries(defaults).filter(([option]) => !(option in sent.options));
+  if (differingOptions(held, { ...given, ...Object.fromEntries(unsent) }).length === 0) return;
   const cause = `the model "${name}" exists with other options (${differing.join(", ")})`;
   throw new ServiceError("conflict", `${cause}; to change only its feedback settings, send them alone`);
+}
+
+function differingOptions(held: ResolvedOptions, given: ResolvedOptions): string[] {
+  // As JSON values, so that neither the order of keys nor an undefined one counts.
+  const [one, other] = [held, given].map((options) => JSON.parse(JSON.stringify(options)));
+  return Object.keys({ ...one, ...other }).filter((key) => !isDeepStrictEqual(one[key], other[key]));
 }
 
 /** Otherwise every row that expires would be refused. */

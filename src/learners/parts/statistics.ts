@@ -1,7 +1,7 @@
 import type { Batch } from "../../features/batch.js";
-import { scratch } from "../../wasm/heap.js";
+import { type Floats, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import type { Scores } from "../parts/scores.js";
+import type { Scores } from "./scores.js";
 
 const addresses = scratch.block(Int32Array);
 const weights = scratch.block(Float32Array);
@@ -16,6 +16,7 @@ function listed(inputs: readonly Scores[]): number {
 export function errorProducts(
   forecasts: readonly Scores[],
   chunk: Batch,
+  rowWeights: Floats,
   classWeights?: readonly number[],
 ): Float32Array {
   const { labels, classCount, count } = chunk;
@@ -23,17 +24,22 @@ export function errorProducts(
   weights.fill(classCount, 1).assign(classWeights ?? []);
   // biome-ignore format: kernel arguments
   kernels().errorProducts(
-    listed(forecasts), size, labels.pointer, weights.pointer, classCount, forecasts[0].stride, count, results.pointer,
+    listed(forecasts), size, labels.pointer, rowWeights.pointer, weights.pointer, classCount, forecasts[0].stride, count, results.pointer,
   );
   return results.read(size * size);
 }
 
 /** The gradient of the log likelihood by each input's coefficient, followed by the matrix of its curvature. */
-export function likelihoodSlopes(inputs: readonly Scores[], probabilities: Scores, chunk: Batch): Float32Array {
+export function likelihoodSlopes(
+  inputs: readonly Scores[],
+  probabilities: Scores,
+  chunk: Batch,
+  rowWeights: Floats,
+): Float32Array {
   const size = inputs.length;
   // biome-ignore format: kernel arguments
   kernels().stackingSlopes(
-    listed(inputs), size, probabilities.block.pointer, chunk.labels.pointer, chunk.classCount, probabilities.stride,
+    listed(inputs), size, probabilities.block.pointer, chunk.labels.pointer, rowWeights.pointer, chunk.classCount, probabilities.stride,
     chunk.count, results.pointer, results.at(size),
   );
   return results.read(size * (size + 1));

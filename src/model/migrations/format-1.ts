@@ -1,24 +1,26 @@
-import type { Unpacked } from "../storage/container.js";
-import { COUNT, type Saved } from "../storage/saved.js";
+import { COUNT, type Saved } from "../../storage/saved.js";
+import { migrateLearner } from "./format-1-learners.js";
+import { format1Defaults } from "./format-1-options.js";
 
-/** Each step rewrites a model of one format version as one of the next. The first takes version 1. */
-const MIGRATIONS: readonly ((model: Saved) => void)[] = [fromVersion1];
-
-/** Brings a model of any released format to today's, so that the `restore` methods know only that. */
-export function migrate({ version, saved }: Unpacked): Saved {
-  for (const step of MIGRATIONS.slice(version - 1)) step(saved);
-  return saved;
+export function fromFormat1(model: Saved): void {
+  const [options, state] = [model.at("options"), model.at("state")];
+  pinOptions(options);
+  weighRowsAsOne(state);
+  startWarnings(model);
+  startScoreHistory(state);
+  watchClassesApart(state.at("drift"));
+  state.assign({ draftsAsFormat1: true });
+  if (!state.at("learner").isAbsent) migrateLearner(state.at("learner"), options, model.at("predictOnly").flag());
 }
 
-function fromVersion1(model: Saved): void {
-  weighRowsAsOne(model.at("state"));
-  startWarnings(model);
-  startScoreHistory(model.at("state"));
-  watchClassesApart(model.at("state").at("drift"));
+function pinOptions(options: Saved): void {
+  options.assign(format1Defaults(options.at("learner").value, options.at("mix").value));
 }
 
 function weighRowsAsOne(state: Saved): void {
   state.assign({ classWeights: state.at("classRows").value });
+  const rule = state.at("decision");
+  if (!rule.isAbsent) rule.assign({ sizes: rule.at("actual").value });
 }
 
 function startWarnings(model: Saved): void {
@@ -37,7 +39,7 @@ function startScoreHistory(state: Saved): void {
   state.assign({ history: { positive, outcomes: { positives, negatives } } });
 }
 
-/** Version 1 watched all classes on one grid, so each starts a baseline of its own. The fields' habits are kept. */
+/** Format 1 watched all classes on one grid, so each starts a baseline of its own. The fields' habits are kept. */
 function watchClassesApart(drift: Saved): void {
   if (drift.isAbsent || drift.at("loss").isAbsent) return;
   for (const kind of ["labelled", "unlabelled"]) {
