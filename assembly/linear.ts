@@ -3,6 +3,10 @@ import { exp, spreadMax, sumLanes } from "./lanes";
 // Weights are f32, feature-major, with the classes padded to `lanes`, a multiple of 4. Row 0 is the bias, and row
 // f + 1 is feature f. `evidence` has the same layout, and starts at zero.
 
+/** Keeps the squares of gradients within f32. */
+const MOST_WEIGHT: f32 = 100;
+
+
 @inline
 function logits(first: usize, end: usize, group: usize, rowBytes: i32): v128 {
   let even = v128.load(group),
@@ -115,11 +119,16 @@ export function trainLinear(
     const label = load<i32>(labels + (row << 2)) << 2;
     const excess = max<f32>(1, load<f32>(streaks + label) / streakLimit);
     const damping: f32 = 1 / (excess * excess);
-    const rowWeight = f32x4.splat(load<f32>(rowWeights + (row << 2)) * perWeight);
+    const rowWeight = f32x4.splat(min<f32>(MOST_WEIGHT, load<f32>(rowWeights + (row << 2)) * perWeight));
+    // One heavy row is no streak.
+    const streakWeight = f32x4.pmin(rowWeight, f32x4.splat(1));
     for (let group = 0; group < rowBytes; group += 16) {
       const truth = v128.and(f32x4.splat(1), i32x4.eq(i32x4(0, 4, 8, 12), i32x4.splat(label - group)));
       const miss = f32x4.sub(truth, v128.load(workspace + group));
-      const streak = f32x4.add(f32x4.mul(v128.load(streaks + group), f32x4.splat(streakKeep)), miss);
+      const streak = f32x4.add(
+        f32x4.mul(v128.load(streaks + group), f32x4.splat(streakKeep)),
+        f32x4.mul(miss, streakWeight),
+      );
       v128.store(streaks + group, v128.and(streak, f32x4.gt(f32x4.abs(streak), f32x4.splat(1e-6))));
       const error = f32x4.mul(miss, rowWeight);
       if (!v128.any_true(f32x4.gt(f32x4.abs(error), f32x4.splat(tolerance)))) continue;

@@ -64,7 +64,6 @@ export function errorProducts(
       const truth = truthOf(labels, row, label),
         real = realRows(rowCount - row);
       const rowWeight = v128.and(real, v128.load(rowWeights + (row << 2)));
-      if (!v128.any_true(rowWeight)) continue;
       for (let input = 0; input < count; input++) {
         const error = f32x4.sub(inputAt(inputs, input, (label * stride + row) << 2), truth);
         v128.store(
@@ -100,7 +99,6 @@ export function stackingSlopes(
   for (let row = 0; row < rowCount; row += 4) {
     const real = realRows(rowCount - row);
     const rowWeight = v128.and(real, v128.load(rowWeights + (row << 2)));
-    if (!v128.any_true(rowWeight)) continue;
     const half = f32x4.mul(rowWeight, f32x4.splat(0.5));
     for (let input = 0; input < count; input++) {
       let mean = f32x4.splat(0),

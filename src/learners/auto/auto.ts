@@ -5,19 +5,19 @@ import type { Saved } from "../../storage/saved.js";
 import { type Arena, scratch } from "../../wasm/heap.js";
 import { type Definition, forecast, type Learner, type LearnerStatus } from "../learner.js";
 import { MOST_CORRELATED } from "../logistic/ridge-fit.js";
-import { normalise, sequence, sum } from "../parts/arithmetic.js";
+import { sequence, sum } from "../parts/arithmetic.js";
 import { floodsNewClass } from "../parts/class-shares.js";
 import { Scores } from "../parts/scores.js";
-import { errorProducts } from "../parts/statistics.js";
+import { lossesByClass } from "../parts/statistics.js";
 import { type SamplingContext, withReservoir } from "../with-reservoir.js";
 import { Blend } from "./blend.js";
 import { Concepts } from "./concepts.js";
+import { passageOf } from "./evidence.js";
 import { Member } from "./member.js";
 import { Mixture } from "./mixture.js";
 import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
 import { RecentVotes } from "./recent-votes.js";
 import { type MemberName, RECIPES, type Role } from "./recipes.js";
-import { type Side, sidesOf } from "./sides.js";
 
 const withoutPairs = new Batch(scratch);
 const ownScores: Scores[] = [];
@@ -29,6 +29,7 @@ const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
 const FAILED_TRUST = 0.001;
 /** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
 const QUICK_POOLED = 0.3;
+const ONE_CLASS_CHANGES = true;
 const SCARCE_ROWS = 30;
 /** On text, trees cost several times what the linear member does, and must earn it. */
 const TEXT_COST = 4;
@@ -36,6 +37,7 @@ const TEXT_COST = 4;
 const SLOW_COST = 0.5;
 /** The share of the mixture's evidence that outlives a change of concept. */
 const KEPT_AFTER_CHANGE = 0.1;
+const SIDE_MEMORY = { memory: 1000, evenShare: 1 };
 const RESERVOIR_VALUES = 2 ** 20;
 
 /**
@@ -56,8 +58,7 @@ class Auto implements Learner {
   /** The same, with `mixed` in the gaps. */
   private forecasts: Scores[] = [];
 
-  /** The class of the evidence's first side. */
-  private common = 0;
+  private endsQuiet = false;
 
   constructor(
     private readonly options: AutoOptions,
@@ -97,21 +98,23 @@ class Auto implements Learner {
     this.poll(chunk, true);
     const { forecasts } = this;
     const { usual } = this.context.reservoir;
+    this.endsQuiet = this.context.reservoir.isQuiet;
     const telling = !floodsNewClass(usual.rows, chunk.classSizes());
-    const sides = this.sidesOf(chunk);
-    const losses = sides.map(({ rowWeights }) => errorProducts([mixed], chunk, rowWeights)[0]);
-    const changed = telling && this.concepts.hasChanged(losses, sides, chunk);
-    const scored = telling && !changed ? sides : [];
-    const byClass = classWeights(usual.shares);
-    this.mixture.evidence.add(scored, (rowWeights) => errorProducts(forecasts, chunk, rowWeights, byClass));
-    this.blend.review(mixed, forecasts, chunk, scores, scored);
-    if (changed) this.startConcept(chunk, sum(losses) * usual.meanWeight);
-    else if (telling) this.judgeVoters(chunk);
+    const losses = lossesByClass(mixed, chunk);
+    const changed =
+      telling &&
+      this.concepts.hasChanged(losses, chunk, usual) &&
+      (ONE_CLASS_CHANGES || chunk.classSizes()[usual.commonest] < chunk.count);
+    const passage = telling && !changed ? passageOf(chunk, usual, this.context.chunkSize) : undefined;
+    this.blend.review(mixed, forecasts, chunk, scores, passage);
+    if (changed) this.startConcept(chunk, sum(losses));
+    else if (passage && this.mixture.review(forecasts, chunk, usual.shares, passage)) this.judgeVoters(chunk);
   }
 
   learnChunk(chunk: Batch): void {
     const { members } = this;
-    const { usual } = this.context.reservoir;
+    const { reservoir } = this.context;
+    const { usual } = reservoir;
     // A member that rests through the few rows of a scarce class would never learn it.
     const hasScarce = chunk.classSizes().some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
     if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
@@ -120,11 +123,18 @@ class Auto implements Learner {
       for (const member of members) if (member.role === "slow") member.sitOut();
     let words: Batch | undefined;
     const wordsOnly = (): Batch => {
+      if (this.endsQuiet && !words) {
+        reservoir.draw(chunk.count, SIDE_MEMORY, withoutPairs);
+        words = withoutPairs;
+      }
       words ??=
         chunk.entryCount > 0 ? withoutPairs.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
       return words;
     };
-    for (const member of members) member.learnChunk(member.role === "side" ? wordsOnly : () => chunk);
+    for (const member of members) {
+      if (member.role !== "side") member.learnChunk(() => chunk);
+      else if (!reservoir.isQuiet) member.learnChunk(wordsOnly);
+    }
     this.blend.learnChunk(chunk, usual.weights);
     this.mixture.reweigh(this.voting);
     this.listVoters();
@@ -145,7 +155,6 @@ class Auto implements Learner {
       concepts: this.concepts.save(predictOnly),
       mixture: this.mixture.save(predictOnly),
       blend: this.blend.save(predictOnly),
-      common: this.common,
     };
   }
 
@@ -159,7 +168,6 @@ class Auto implements Learner {
     this.concepts.restore(saved.at("concepts"), shape);
     this.mixture.restore(saved.at("mixture"), this.voting, predictOnly);
     this.blend.restore(saved.at("blend"), shape, predictOnly);
-    this.common = saved.at("common").integer([0, shape.classCount - 1]);
     this.listVoters();
   }
 
@@ -194,16 +202,6 @@ class Auto implements Learner {
       if (voters[voter]) mixed.add(ownScores[voter], this.mixture.weights[voter]);
   }
 
-  private sidesOf(chunk: Batch): Side[] {
-    const { usual } = this.context.reservoir;
-    // Only a clear lead changes sides, since that blurs the evidence.
-    if (usual.weights[usual.commonest] > 2 * usual.weights[this.common]) {
-      this.common = usual.commonest;
-      for (const { evidence } of [this.mixture, this.blend.calibrator]) evidence.pool();
-    }
-    return sidesOf(chunk, this.common, usual, this.context.chunkSize);
-  }
-
   /** Every member gets a new trial, and a past concept may join them. */
   private startConcept(chunk: Batch, loss: number): void {
     const { weights } = this.mixture;
@@ -221,13 +219,7 @@ class Auto implements Learner {
     for (const member of members) if (member.votes) member.served++;
     const onText = isText(chunk);
     const least = this.options.restBelow * (onText ? TEXT_COST : 1);
-    const { loss } = mixture;
-    const { shares } = this.context.reservoir.usual;
-    const byClass = classWeights(shares);
-    const gain = Math.max(
-      0,
-      mixture.evidence.weight * sum(shares.map((share, label) => byClass[label] * share * (1 - share))) - loss,
-    );
+    const { loss, gain } = mixture;
     const tooLittle = (voter: number, chunks: number, scale = loss): number =>
       least - Math.max(0, mixture.worth(voter, voting, chunks)) / (scale + 1);
     if (concepts.recalled && tooLittle(members.length, concepts.age) > 0) {
@@ -249,12 +241,7 @@ class Auto implements Learner {
 /** Whether rows have as many sparse entries as a message of some eight words, or a long list of other features. */
 function isText({ keys, entryCount, count }: Batch): boolean {
   const categories = keys.view.subarray(0, Math.min(256, entryCount)).filter(isCategory).length;
-  return entryCount * (1 - categories / Math.min(256, entryCount)) > 16 * count;
-}
-
-/** Errors about a rarer class count for more. Two classes share their errors, so this matters only with more. */
-function classWeights(shares: readonly number[]): number[] {
-  return normalise(shares.map((share) => 1 / (share + 0.001))).map((weight) => weight * shares.length);
+  return entryCount * (1 - (2 * categories) / Math.min(256, entryCount)) > 16 * count;
 }
 
 export const auto: Definition<typeof autoOptions> = {

@@ -7,9 +7,9 @@ import { log } from "../parts/exp-log.js";
 import { Scores } from "../parts/scores.js";
 import { likelihoodSlopes } from "../parts/statistics.js";
 import { type Belief, Calibrator } from "./calibrator.js";
+import type { Passage } from "./evidence.js";
 import { Persistence } from "./persistence.js";
 import { RATES, ShareTracker } from "./share-tracker.js";
-import type { Side } from "./sides.js";
 
 /** The calibrator's inputs: the mixture, the usual class shares, the two tracked shifts, and then each member. */
 const MIXED = 0;
@@ -80,8 +80,14 @@ export class Blend {
     this.bias = undefined;
   }
 
-  /** Scores a labelled chunk as `predict` did while its rows were observed, and learns from its `sides`. */
-  review(mixed: Scores, forecasts: readonly Scores[], chunk: Batch, scores: Scores, sides: readonly Side[]): void {
+  /** Scores a labelled chunk as `predict` did while its rows were observed, and learns from it if it has a `passage`. */
+  review(
+    mixed: Scores,
+    forecasts: readonly Scores[],
+    chunk: Batch,
+    scores: Scores,
+    passage: Passage | undefined,
+  ): void {
     inputs[MIXED].setToLogOf(mixed, floorFor(mixed));
     inputs[USUAL].resize(chunk).fill(this.logShares(chunk.classCount));
     this.replayShifts(mixed);
@@ -90,7 +96,7 @@ export class Blend {
     const used = inputs.slice(0, MEMBERS + this.memberCount);
     for (const [index, input] of used.entries()) scores.add(input, this.calibrator.coefficients[index]);
     scores.softmax();
-    this.calibrator.evidence.add(sides, (rowWeights) => likelihoodSlopes(used, scores, chunk, rowWeights));
+    if (passage) this.calibrator.evidence.add(likelihoodSlopes(used, scores, chunk), passage);
   }
 
   /** After a change of concept, only the mixture's weights know which members to believe. */

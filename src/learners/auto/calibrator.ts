@@ -1,6 +1,6 @@
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
-import { FairEvidence } from "./fair-evidence.js";
+import { Evidence } from "./evidence.js";
 
 /** What a coefficient is before there is evidence, and how many rows' worth of evidence that belief counts as. */
 export interface Belief {
@@ -8,7 +8,7 @@ export interface Belief {
   readonly firmness: number;
 }
 
-const DECAY = 0.98;
+const CALIBRATOR_MEMORY = { chunks: 50, rareRows: 500 };
 const MAX_STEP = 0.6;
 const MAX_COEFFICIENT = 20;
 
@@ -17,12 +17,12 @@ export class Calibrator {
   coefficients: number[];
   private believed: number[];
   /** Of the gradient at these coefficients, followed by the curvature. */
-  readonly evidence: FairEvidence;
+  readonly evidence: Evidence;
 
   constructor(private readonly beliefs: readonly Belief[]) {
     this.coefficients = beliefs.map(({ value }) => value);
     this.believed = [...this.coefficients];
-    this.evidence = new FairEvidence(beliefs.length * (beliefs.length + 1), DECAY);
+    this.evidence = new Evidence(beliefs.length * (beliefs.length + 1), CALIBRATOR_MEMORY);
   }
 
   update(): void {
@@ -39,10 +39,10 @@ export class Calibrator {
     if (!(shortening > 0)) return;
     this.coefficients = this.coefficients.map((old, input) => bounded(old + shortening * step[input]));
     // The stored gradients move with the coefficients.
-    for (const mean of this.evidence.means)
+    for (const sums of [slopes, this.evidence.waiting])
       for (let input = 0; input < size; input++)
         for (let other = 0; other < size; other++)
-          mean[input] -= mean[(input + 1) * size + other] * shortening * step[other];
+          sums[input] -= sums[(input + 1) * size + other] * shortening * step[other];
   }
 
   believe(input: number, value: number): void {

@@ -7,9 +7,9 @@ import { normalise, sum } from "../parts/arithmetic.js";
 import { exp, log } from "../parts/exp-log.js";
 import { Scores } from "../parts/scores.js";
 import { errorProducts } from "../parts/statistics.js";
+import type { UsualShares } from "../parts/usual-shares.js";
 import type { Member } from "./member.js";
 import type { MemberName } from "./recipes.js";
-import type { Side } from "./sides.js";
 
 const trial = new Scores(scratch);
 
@@ -36,8 +36,8 @@ export class Concepts {
   private frozen: Frozen[] = [];
   /** Whether the last of them votes. */
   private recalling = false;
-  /** For a row of each side. */
-  private usualLosses = [WORST_LOSS, WORST_LOSS];
+  /** For a row of each class. */
+  private usualLosses: number[] = [];
   /** Chunks since the last change. */
   age = 0;
 
@@ -52,26 +52,31 @@ export class Concepts {
     return this.recalling ? this.frozen.at(-1)?.learner : undefined;
   }
 
-  /** Takes the mixture's Brier loss on each side. Only a loss that is about as bad as guessing by class shares is a change. */
-  hasChanged(losses: readonly number[], sides: readonly Side[], chunk: Batch): boolean {
-    const shares = normalise(chunk.classWeights());
-    const guessing = (sides[0].weight + sides[1].weight) * sum(shares.map((share) => share * (1 - share)));
+  /**
+   * Takes the mixture's Brier loss by class. Only a loss that is far above the usual one for rows of those classes, and
+   * about as bad as guessing by the chunk's class shares, is a change.
+   */
+  hasChanged(losses: readonly number[], chunk: Batch, usual: UsualShares): boolean {
+    const weights = chunk.classWeights();
+    const guessing = sum(weights) * sum(normalise(weights).map((share) => share * (1 - share)));
+    const expected = sum(weights.map((weight, label) => weight * (this.usualLosses[label] ?? WORST_LOSS)));
     const isFresh = this.age++ === 0;
-    let usual = 0;
-    sides.forEach(({ weight, fairWeight }, side) => {
-      const old = this.usualLosses[side];
-      usual += old * weight;
-      const kept = isFresh || old === WORST_LOSS ? 0 : exp((weight / fairWeight) * log(USUAL_DECAY));
-      if (weight > 0) this.usualLosses[side] = kept * old + ((1 - kept) * losses[side]) / weight;
+    const { shares, meanWeight } = usual;
+    this.usualLosses = weights.map((weight, label) => {
+      const old = this.usualLosses[label] ?? WORST_LOSS;
+      if (weight === 0) return old;
+      const fairChunks = weight / (sum(weights) * (shares[label] ?? 0) + meanWeight);
+      const kept = isFresh || old === WORST_LOSS ? 0 : exp(fairChunks * log(USUAL_DECAY));
+      return kept * old + ((1 - kept) * losses[label]) / weight;
     });
-    return sum(losses) > Math.max(JUMP * usual, usual + LEAST_EXCESS, NEAR_GUESSING * guessing);
+    return sum(losses) > Math.max(JUMP * expected, expected + LEAST_EXCESS * meanWeight, NEAR_GUESSING * guessing);
   }
 
   /** On a change: recalls the past concept that fits the chunk, if one does, and freezes the outgoing one. */
   turnOver(chunk: Batch, loss: number, outgoing: Member | undefined): void {
     const losses = this.frozen.map(({ learner }) => {
       learner.predict(chunk, trial.reset(chunk));
-      return errorProducts([trial], chunk, chunk.weights)[0];
+      return errorProducts([trial], chunk)[0];
     });
     const least = Math.min(...losses);
     this.recalling = least < RECALL_BELOW * loss;
@@ -103,7 +108,7 @@ export class Concepts {
 
   restore(saved: Saved, shape: Shape): void {
     this.recalling = saved.at("recalling").flag();
-    this.usualLosses = saved.at("usualLosses").numbers(2, [0, 3]);
+    this.usualLosses = saved.at("usualLosses").numbers([0, shape.classCount], [0, 3]);
     this.age = saved.at("age").integer(COUNT);
     for (const item of saved.at("frozen").list([Number(this.recalling), this.capacity])) {
       const name = item.at("name").text() as MemberName;

@@ -1,10 +1,13 @@
+import type { Batch } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { type Saved, SHARE } from "../../storage/saved.js";
-import { normalise, sequence } from "../parts/arithmetic.js";
+import { normalise, sequence, sum } from "../parts/arithmetic.js";
 import { exp, log } from "../parts/exp-log.js";
-import { FairEvidence } from "./fair-evidence.js";
+import type { Scores } from "../parts/scores.js";
+import { errorProducts } from "../parts/statistics.js";
+import { Evidence, type Passage } from "./evidence.js";
 
-const DECAY = 0.9;
+const MIXTURE_MEMORY = { chunks: 10, rareRows: 200 };
 /** The pull toward the starting weights: a share of the best voter's loss, plus a row's worth. */
 const RIDGE = 0.02;
 const SWEEPS = 6;
@@ -15,19 +18,30 @@ const SWEEPS = 6;
  */
 export class Mixture {
   weights: number[];
-  /** Of the products of the voters' errors. */
-  readonly evidence: FairEvidence;
-  /** Its total, when last reweighed. */
-  private products: number[] = [];
+  /** Of the products of the voters' errors, followed by the loss of guessing by class shares. */
+  readonly evidence: Evidence;
 
   /** `trust` is each voter's starting weight. */
   constructor(public trust: number[]) {
     this.weights = normalise(trust);
-    this.evidence = new FairEvidence(trust.length ** 2, DECAY);
+    this.evidence = new Evidence(trust.length ** 2 + 1, MIXTURE_MEMORY);
+  }
+
+  /** Returns whether there is new evidence to reweigh by. */
+  review(forecasts: readonly Scores[], chunk: Batch, usualShares: readonly number[], passage: Passage): boolean {
+    // Errors about a rarer class count for more. Two classes share their errors, so this matters only with more.
+    const byClass = normalise(usualShares.map((share) => 1 / (share + 0.001))).map(
+      (weight) => weight * usualShares.length,
+    );
+    const weights = chunk.classWeights();
+    const total = sum(weights);
+    const guessing = sum(
+      usualShares.map((share, label) => byClass[label] * (total * share * share + weights[label] * (1 - 2 * share))),
+    );
+    return this.evidence.add([...errorProducts(forecasts, chunk, byClass), guessing], passage);
   }
 
   reweigh(voting: readonly boolean[]): void {
-    this.products = this.evidence.total;
     this.weights = this.solve(voting);
   }
 
@@ -36,10 +50,15 @@ export class Mixture {
     return this.lossOf(this.weights);
   }
 
+  /** How much lower that is than the loss of guessing. */
+  get gain(): number {
+    return Math.max(0, this.evidence.total[this.weights.length ** 2] - this.loss);
+  }
+
   /** How much recent loss would rise without one voter, allowing for how few chunks it has voted on. */
   worth(voter: number, voting: readonly boolean[], chunks: number): number {
     const others = voting.map((votes, index) => votes && index !== voter);
-    return (this.lossOf(this.solve(others)) - this.loss) / (1 - exp(chunks * log(DECAY)));
+    return (this.lossOf(this.solve(others)) - this.loss) / (1 - exp(chunks * log(this.evidence.decay)));
   }
 
   save(predictOnly: boolean): State {
@@ -60,15 +79,15 @@ export class Mixture {
 
   private lossOf(weights: readonly number[]): number {
     const size = weights.length;
-    return this.products.reduce(
-      (total, product, at) => total + product * weights[at % size] * weights[Math.floor(at / size)],
-      0,
-    );
+    const products = this.evidence.total;
+    let loss = 0;
+    for (let at = 0; at < size * size; at++) loss += products[at] * weights[at % size] * weights[Math.floor(at / size)];
+    return loss;
   }
 
   /** Moves weight within one pair of voters at a time, each time by the amount that is exactly best. */
   private solve(voting: readonly boolean[]): number[] {
-    const { products } = this;
+    const products = this.evidence.total;
     const size = voting.length;
     const voters = sequence(size).filter((voter) => voting[voter]);
     const start = normalise(this.trust.map((trust, voter) => (voting[voter] ? trust : 0)));

@@ -111,14 +111,14 @@ export class Boost implements Learner {
     this.lastRound = saved.at("lastRound").numbers(2, [0, 1e30]);
   }
 
-  /** Weights the sample so that its classes take their usual shares. */
+  /** Weights the sample to a mean of about 1, and so that no class has less than the least share. */
   private drawSample(chunk: Batch): void {
     const { options } = this;
     const { random, reservoir, asFormat1 } = this.context;
     const totals = asFormat1
       ? drawAsFormat1(chunk, options, random, sample)
       : reservoir.draw(options.sampleSize, options, sample);
-    this.priors = normalise(reservoir.usual.weights).map((share) => Math.max(share, LEAST_SHARE));
+    this.priors = normalise(totals).map((share) => Math.max(share, LEAST_SHARE));
     const scales = normalise(this.priors).map((share, label) => (share * sample.count) / totals[label]);
     const [weights, labels] = [sample.weights.view, sample.labels.view];
     for (let row = 0; row < sample.count; row++)

@@ -29,9 +29,11 @@ const KEEP = 0.997;
 const EVIDENCE_FLOOR = 0.002;
 /** A row that is predicted this well changes nothing, which saves most updates on an easy stream. */
 const TOLERANCE = 0.002;
+/** While the rare labels of their time may be still to come, common rows teach only where they are predicted wrongly. */
+const QUIET_TOLERANCE = 0.5;
 /** Steps shrink once a class's recent misses, fading at each row, add up to more than the limit. */
-const STREAK_KEEP = 0.9;
-const STREAK_LIMIT = 1.5;
+const STREAK_KEEP = 0.95;
+const STREAK_LIMIT = 1;
 /** The first chunks are learned twice: rows are scarce then, and time is not. */
 const REPLAYED_CHUNKS = 8;
 const LEAST_RESCALING = 0.03;
@@ -61,9 +63,11 @@ export class Linear implements Learner {
   }
 
   learnRows(rows: Batch, from: number, to: number): void {
-    const mixed = this.context.asFormat1 ? undefined : this.rehearsal.interleave(rows, from, to);
-    if (mixed) this.train(mixed, 0, mixed.count);
-    else this.train(rows, from, to);
+    const news = this.rehearsal.passQuiet(rows, from, to);
+    if (news > from) this.train(rows, from, news, QUIET_TOLERANCE);
+    const mixed = this.context.asFormat1 ? undefined : this.rehearsal.interleave(rows, news, to);
+    if (mixed) this.train(mixed, 0, mixed.count, TOLERANCE);
+    else if (to > news) this.train(rows, news, to, TOLERANCE);
   }
 
   review(chunk: Batch, scores: Scores): void {
@@ -114,7 +118,7 @@ export class Linear implements Learner {
     this.rehearsal.restore(runs.at("rehearsal"), shape);
   }
 
-  private train(rows: Batch, from: number, to: number): void {
+  private train(rows: Batch, from: number, to: number, tolerance: number): void {
     const { offsets, entries } = this.model.admit(rows, from, to);
     const { weights, unitFrom } = this.model;
     const { rate } = this.options;
@@ -124,7 +128,7 @@ export class Linear implements Learner {
       offsets.pointer, entries.pointer, rows.labels.at(from), rows.weights.at(from), 1 / reservoir.usual.meanWeight, to - from,
       weights.block.pointer, this.evidence.block.pointer, this.streaks.extend(1, rows.classCount).block.pointer,
       STREAK_KEEP, asFormat1 ? Infinity : STREAK_LIMIT, weights.lanes, rows.classCount, unitFrom,
-      rate * PLAIN_RATE, rate, KEEP, EVIDENCE_FLOOR, TOLERANCE, workspace.reserve(weights.lanes).pointer,
+      rate * PLAIN_RATE, rate, KEEP, EVIDENCE_FLOOR, tolerance, workspace.reserve(weights.lanes).pointer,
     );
   }
 }

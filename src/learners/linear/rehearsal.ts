@@ -12,6 +12,7 @@ const mixed = new Batch(scratch);
 const BY_CHANCE = 0.01;
 /** Real streams have short runs of rare rows, so no row makes its run more than twice as unlikely. */
 const LEAST_SHARE = 0.5;
+const FEW_ROWS = 5;
 const MOST_ROWS = 3;
 const MOST_WEIGHT = 100;
 
@@ -23,6 +24,8 @@ export class Rehearsal {
   private runClass = 0;
   /** How likely a fair stream is to give the run so far. */
   private chance = 1;
+  /** Its class's share of the chunk when the run began. */
+  private lately = 0;
   /** The weight that the other classes are behind by. */
   private owed = 0;
   /** By class, the weight of the rows that the reservoir has yet to take. */
@@ -33,6 +36,16 @@ export class Rehearsal {
   /** To be called when the reservoir has taken the rows so far. */
   endChunk(): void {
     this.waiting = [];
+  }
+
+  /** Returns the end of the rows that go on with a run of common rows in which the last chunk was no news. */
+  passQuiet({ labels }: Batch, from: number, to: number): number {
+    const { isQuiet, usual } = this.context.reservoir;
+    if (!isQuiet || this.chance > BY_CHANCE || this.runClass !== usual.commonest) return from;
+    const label = labels.view;
+    let row = from;
+    while (row < to && label[row] === this.runClass) row++;
+    return row;
   }
 
   /** Rows `from` up to `to` with stored ones among them, or nothing if they need none. */
@@ -48,12 +61,13 @@ export class Rehearsal {
       if (label !== this.runClass) {
         this.runClass = label;
         this.chance = 1;
+        this.lately = waiting[label] / (sum(waiting) + FEW_ROWS * meanWeight);
         this.owed = 0;
         continue;
       }
       const others = usualTotal - (usual[label] ?? 0);
       const own = usualTotal - others + waiting[label];
-      if (this.chance > BY_CHANCE) this.chance *= Math.max(LEAST_SHARE, own / (own + others));
+      if (this.chance > BY_CHANCE) this.chance *= Math.max(LEAST_SHARE, this.lately, own / (own + others));
       if (this.chance > BY_CHANCE || !(others > 0)) continue;
       this.owed += (weights[row] / meanWeight) * Math.min(MOST_WEIGHT, others / own);
       const count = Math.min(MOST_ROWS, Math.floor(this.owed));

@@ -6,7 +6,6 @@ import { scratch } from "../../wasm/heap.js";
 import type { Learner, LearnerStatus, OptionsOf } from "../learner.js";
 import { LinearModel } from "../linear/linear-model.js";
 import { numberIn, wholeNumberIn } from "../option-types.js";
-import { sum } from "../parts/arithmetic.js";
 import type { Scores } from "../parts/scores.js";
 import type { SamplingContext } from "../with-reservoir.js";
 import { RidgeFit } from "./ridge-fit.js";
@@ -48,7 +47,8 @@ export class Logistic implements Learner {
     const { reservoir } = this.context;
     const isNewShape = chunk.width > model.scaling.count || chunk.classCount > model.weights.classCount;
     if (reservoir.surprise < this.dueAt && !isNewShape) return;
-    const scale = this.weighSample(reservoir.draw(options.sampleSize, options, sample));
+    reservoir.draw(options.sampleSize, options, sample);
+    const scale = this.weighSample();
     const fits = ++this.fits;
     // Each change of scale upsets the weights, so changes come ever more seldom.
     if (isNewShape || (fits & (fits - 1)) === 0 || fits % 32 === 0) model.rescale(sample, Math.max(0.2, 1 / fits));
@@ -82,21 +82,20 @@ export class Logistic implements Learner {
   }
 
   /**
-   * Gives the classes their usual shares, and scales all weights so that the rarer rows add up to their effective
+   * Scales all weights so that the rarer rows add up to their effective
    * number, which is what the penalty must be weighed against. Returns that scale.
    */
-  private weighSample(totals: readonly number[]): number {
-    const { shares, commonest } = this.context.reservoir.usual;
-    const factors = totals.map((total, label) => ((shares[label] ?? 0) * sum(totals)) / total);
+  private weighSample(): number {
+    const { commonest } = this.context.reservoir.usual;
     const [weights, labels] = [sample.weights.view, sample.labels.view];
     let [total, squares] = [0, 0];
     for (let row = 0; row < sample.count; row++) {
-      const weight = labels[row] === commonest ? 0 : weights[row] * factors[labels[row]];
+      const weight = labels[row] === commonest ? 0 : weights[row];
       total += weight;
       squares += weight * weight;
     }
     const scale = total / squares || 1;
-    for (let row = 0; row < sample.count; row++) weights[row] *= scale * factors[labels[row]];
+    for (let row = 0; row < sample.count; row++) weights[row] *= scale;
     return scale;
   }
 }

@@ -152,7 +152,7 @@ export class RidgeFit {
     }
     let distance = 0;
     for (let pass = 0; pass < 2; pass++) {
-      const [slope, curvature] = likelihoodSlopes([shifts], probabilities, sample, sample.weights);
+      const [slope, curvature] = likelihoodSlopes([shifts], probabilities, sample);
       const newton = (slope - pull - distance * stiffness) / (curvature + stiffness) || 0;
       const step = Math.max(-0.9 * distance, Math.min(LONGEST_STEP, newton));
       distance += step;

@@ -60,6 +60,11 @@ export class Reservoir {
     return sum(this.sizes);
   }
 
+  /** Whether the latest chunk was no news. */
+  get isQuiet(): boolean {
+    return this.quiet > 0;
+  }
+
   rowsOf(label: number): Batch {
     return this.strata[label].rows;
   }

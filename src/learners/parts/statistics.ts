@@ -1,5 +1,5 @@
 import type { Batch } from "../../features/batch.js";
-import { type Floats, scratch } from "../../wasm/heap.js";
+import { scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import type { Scores } from "./scores.js";
 
@@ -16,7 +16,6 @@ function listed(inputs: readonly Scores[]): number {
 export function errorProducts(
   forecasts: readonly Scores[],
   chunk: Batch,
-  rowWeights: Floats,
   classWeights?: readonly number[],
 ): Float32Array {
   const { labels, classCount, count } = chunk;
@@ -24,23 +23,30 @@ export function errorProducts(
   weights.fill(classCount, 1).assign(classWeights ?? []);
   // biome-ignore format: kernel arguments
   kernels().errorProducts(
-    listed(forecasts), size, labels.pointer, rowWeights.pointer, weights.pointer, classCount, forecasts[0].stride, count, results.pointer,
+    listed(forecasts), size, labels.pointer, chunk.weights.pointer, weights.pointer, classCount, forecasts[0].stride, count, results.pointer,
   );
   return results.read(size * size);
 }
 
 /** The gradient of the log likelihood by each input's coefficient, followed by the matrix of its curvature. */
-export function likelihoodSlopes(
-  inputs: readonly Scores[],
-  probabilities: Scores,
-  chunk: Batch,
-  rowWeights: Floats,
-): Float32Array {
+export function likelihoodSlopes(inputs: readonly Scores[], probabilities: Scores, chunk: Batch): Float32Array {
   const size = inputs.length;
   // biome-ignore format: kernel arguments
   kernels().stackingSlopes(
-    listed(inputs), size, probabilities.block.pointer, chunk.labels.pointer, rowWeights.pointer, chunk.classCount, probabilities.stride,
+    listed(inputs), size, probabilities.block.pointer, chunk.labels.pointer, chunk.weights.pointer, chunk.classCount, probabilities.stride,
     chunk.count, results.pointer, results.at(size),
   );
   return results.read(size * (size + 1));
+}
+
+/** The Brier loss on the rows of each class. */
+export function lossesByClass({ block, stride }: Scores, { labels, weights, count, classCount }: Batch): number[] {
+  const [probabilities, label, weight] = [block.view, labels.view, weights.view];
+  const losses = new Array<number>(classCount).fill(0);
+  for (let row = 0; row < count; row++) {
+    let loss = 1 - 2 * probabilities[label[row] * stride + row];
+    for (let each = 0; each < classCount; each++) loss += probabilities[each * stride + row] ** 2;
+    losses[label[row]] += weight[row] * Math.max(0, loss);
+  }
+  return losses;
 }

@@ -1,8 +1,5 @@
 import { COUNT, FINITE, type Saved } from "../../storage/saved.js";
 
-/** Old evidence is taken for this many fair chunks. Any number gives the same total. */
-const EVIDENCE_CHUNKS = 10;
-
 /** Rewrites the state of `auto`, `boost` or `linear`. The other learners' states are as they were. */
 export function migrateLearner(learner: Saved, options: Saved, predictOnly: boolean): void {
   const name = options.at("learner").value;
@@ -13,23 +10,23 @@ export function migrateLearner(learner: Saved, options: Saved, predictOnly: bool
 
 function migrateAuto(auto: Saved, options: Saved, predictOnly: boolean): void {
   const [blend, concepts, mixture] = ["blend", "concepts", "mixture"].map((key) => auto.at(key));
-  const usual = blend.at("usual").numbers(COUNT, COUNT);
   const usualLoss = concepts.at("usualLoss").value;
-  auto.assign({ common: Math.max(0, usual.indexOf(Math.max(...usual))) });
   blend.assign({ swings: [0, 0, 0, 0] });
-  concepts.assign({ usualLosses: [usualLoss, usualLoss] });
+  concepts.assign({
+    usualLosses: blend
+      .at("usual")
+      .list(COUNT)
+      .map(() => usualLoss),
+  });
   if (predictOnly) return;
 
-  const chunkSize = options.at("chunkSize").integer(COUNT);
   const calibrator = blend.at("calibrator");
   const gradient = calibrator
     .at("coefficients")
     .list(COUNT)
     .map(() => 0);
-  calibrator.assign({
-    evidence: asEvidence([...gradient, ...calibrator.at("curvature").numbers(COUNT, FINITE)], chunkSize),
-  });
-  mixture.assign({ evidence: asEvidence(mixture.at("products").numbers(COUNT, FINITE), chunkSize) });
+  calibrator.assign({ evidence: asEvidence([...gradient, ...calibrator.at("curvature").numbers(COUNT, FINITE)]) });
+  mixture.assign({ evidence: asEvidence([...mixture.at("products").numbers(COUNT, FINITE), 0]) });
   const mix = options.at("mix").list(COUNT);
   const boost = auto
     .at("members")
@@ -38,14 +35,8 @@ function migrateAuto(auto: Saved, options: Saved, predictOnly: boolean): void {
   startReservoir(auto, boost?.at("learner"));
 }
 
-/** Format 1 summed over the rows of all classes, so the common side and the rare one start alike. */
-function asEvidence(sums: readonly number[], chunkSize: number): object {
-  const means = sums.map((total) => total / (EVIDENCE_CHUNKS * chunkSize));
-  return {
-    means: [means, means],
-    chunks: [EVIDENCE_CHUNKS, EVIDENCE_CHUNKS],
-    fairWeights: [chunkSize / 2, chunkSize / 2],
-  };
+function asEvidence(total: readonly number[]): object {
+  return { total, waiting: total.map(() => 0), waited: 0 };
 }
 
 /** The reservoir takes over the rows of `boost`'s archive, if there is one. */
