@@ -1,4 +1,3 @@
-import { instantiateSync } from "@assemblyscript/loader";
 import { binaryHex } from "./binary.generated.js";
 import type { Kernels } from "./kernels.js";
 
@@ -19,11 +18,16 @@ function instantiate(): Kernels {
   }
   const binary = decodeHex(binaryHex);
   try {
-    // The loader's own exports wrap each function; the instance's are direct calls.
-    return { ...instantiateSync(binary).instance.exports } as unknown as Kernels;
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env: { abort } });
+    return { ...exports } as unknown as Kernels;
   } catch (cause) {
     throw new Error(explainFailure(binary, cause as Error), { cause });
   }
+}
+
+/** The module's one import, which its allocator calls when it is asked for too large a block. */
+function abort(): never {
+  throw new Error("a WebAssembly kernel aborted");
 }
 
 function explainFailure(binary: BufferSource, { name, message }: Error): string {
