@@ -1,4 +1,5 @@
-import { binaryHex } from "./binary.generated.js";
+import { binaryText } from "./binary.generated.js";
+import { decodeBinary } from "./binary-text.js";
 import type { Kernels } from "./kernels.js";
 
 let instance: Kernels | undefined;
@@ -16,7 +17,7 @@ function instantiate(): Kernels {
         "or run Node without --jitless",
     );
   }
-  const binary = decodeHex(binaryHex);
+  const binary = decodeBinary(binaryText);
   try {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env: { abort } });
     return { ...exports } as unknown as Kernels;
@@ -45,16 +46,4 @@ function explainFailure(binary: BufferSource, { name, message }: Error): string 
     );
   }
   return `Skewstream could not start WebAssembly: ${message}`;
-}
-
-/** `Uint8Array.fromHex` is too new, and a callback for each byte would slow the start. */
-function decodeHex(hex: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(hex.length / 2);
-  for (let index = 0; index < bytes.length; index++) {
-    const high = hex.charCodeAt(2 * index);
-    const low = hex.charCodeAt(2 * index + 1);
-    // 0-9 are 48-57 and a-f are 97-102, which modulo 39 are 9-24.
-    bytes[index] = 16 * ((high % 39) - 9) + (low % 39) - 9;
-  }
-  return bytes;
 }

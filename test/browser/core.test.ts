@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { synthesise } from "../../bench/learners/synthetic.js";
 import { Classifier } from "../../src/index.js";
 import { LEARNERS } from "../../src/learners/registry.js";
+import { encodeBinary } from "../../src/wasm/binary-text.js";
 import { launchChromium } from "./chromium.js";
 import { createCoreProject } from "./core-project.js";
 import { carryOn } from "./core-site/models.js";
@@ -88,7 +89,8 @@ test("the core entry, with all that it loads, fits its budget", async () => {
   const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
   const files = loaded.map((url) => new URL(url).pathname).filter((path) => path.includes("/skewstream/"));
   const sources = files.map((path) => readFileSync(join(root, path)));
-  expect(sources.join(), "the WASM's magic number").toContain("0061736d");
+  const [magic] = encodeBinary(Buffer.from("0061736d", "hex"));
+  expect(sources.join(), "the WASM's magic number").toContain(magic);
   expect(sources.reduce((total, source) => total + gzipSync(source).length, 0)).toBeLessThan(MAX_GZIPPED_BYTES);
 });
 
