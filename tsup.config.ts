@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
+import { secondValibot, shortMemberNames, terser } from "./scripts/shrink.js";
 
 const libraries = { index: "src/index.ts", evaluate: "src/evaluate/index.ts", node: "src/node.ts" };
 
@@ -12,21 +13,26 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     "learner-worker": "src/server/engine/learner-worker.ts",
     "trainer-worker": "src/server/kafka/training/trainer-worker.ts",
+    // Nothing imports these entries. They give each half of the WASM a chunk, and so gzip tables, of its own.
+    "wasm-instructions": "src/wasm/instructions.generated.json",
+    "wasm-locals": "src/wasm/locals.generated.json",
   },
   format: ["esm", "cjs"],
   target: "es2022",
   // The entries share chunks, so that they share one WASM instance and one Classifier class.
   splitting: true,
-  // Every entry then reaches all of the core, which stays one chunk: a page fetches it sooner, and it gzips smaller.
+  // Every entry then reaches all of the core, whose code stays one chunk: a page fetches it sooner, and it gzips smaller.
   inject: [libraries.index],
   // Users have neither valibot nor, perhaps, a `lib` with Symbol.dispose.
   dts: { entry: libraries, resolve: ["valibot"], banner: '/// <reference lib="esnext.disposable" />' },
   clean: true,
   esbuildOptions(options, { format }) {
-    // A page loads the ES modules as they are. Lines stay short because Node prints the one that threw.
-    if (format === "esm") Object.assign(options, { minify: true, lineLimit: 500, sourcemap: "external" });
+    // A page loads the ES modules as they are.
+    if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external" });
   },
   esbuildPlugins: [
+    secondValibot,
+    shortMemberNames(Object.values(libraries)),
     {
       name: "class-names",
       setup(build) {
@@ -38,6 +44,7 @@ export default defineConfig({
     },
   ],
   plugins: [
+    terser,
     {
       // Not tsup's `shims`, which reach every entry, the core included.
       name: "import-meta-url",

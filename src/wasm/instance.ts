@@ -1,6 +1,7 @@
-import { binaryText } from "./binary.generated.js";
 import { decodeBinary } from "./binary-text.js";
+import instructions from "./instructions.generated.json";
 import type { Kernels } from "./kernels.js";
+import locals from "./locals.generated.json";
 
 let instance: Kernels | undefined;
 
@@ -17,18 +18,13 @@ function instantiate(): Kernels {
         "or run Node without --jitless",
     );
   }
-  const binary = decodeBinary(binaryText);
+  const binary = decodeBinary([instructions, locals]);
   try {
-    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env: { abort } });
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary));
     return { ...exports } as unknown as Kernels;
   } catch (cause) {
     throw new Error(explainFailure(binary, cause as Error), { cause });
   }
-}
-
-/** The module's one import, which its allocator calls when it is asked for too large a block. */
-function abort(): never {
-  throw new Error("a WebAssembly kernel aborted");
 }
 
 function explainFailure(binary: BufferSource, { name, message }: Error): string {

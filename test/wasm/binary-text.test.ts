@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { binaryText } from "../../src/wasm/binary.generated.js";
 import { decodeBinary, encodeBinary } from "../../src/wasm/binary-text.js";
+import instructions from "../../src/wasm/instructions.generated.json";
+import locals from "../../src/wasm/locals.generated.json";
 
 test("the inlined text is the compiled module", () => {
   const compiled = readFileSync(new URL("../../build/kernels.wasm", import.meta.url));
-  expect(Buffer.compare(decodeBinary(binaryText), compiled)).toBe(0);
+  expect(Buffer.compare(decodeBinary([instructions, locals]), compiled)).toBe(0);
 });
 
 test("any bytes come back, from printable ASCII", () => {
