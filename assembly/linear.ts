@@ -117,26 +117,29 @@ export function trainLinear(
     const end = entries + (load<i32>(pointOffsets + (row << 2), 4) << 3);
     probabilities(first, end, weights, rowBytes, classCount, workspace);
     const label = load<i32>(labels + (row << 2)) << 2;
-    const excess = max<f32>(1, load<f32>(streaks + label) / streakLimit);
-    const damping: f32 = 1 / (excess * excess);
+    const excess = max<f32>(1, abs(load<f32>(streaks + label)) / streakLimit);
+    const plainStep = plainRate / excess,
+      unitStep = unitRate / (excess * excess);
     const rowWeight = f32x4.splat(min<f32>(MOST_WEIGHT, load<f32>(rowWeights + (row << 2)) * perWeight));
     // One heavy row is no streak.
     const streakWeight = f32x4.pmin(rowWeight, f32x4.splat(1));
     for (let group = 0; group < rowBytes; group += 16) {
       const truth = v128.and(f32x4.splat(1), i32x4.eq(i32x4(0, 4, 8, 12), i32x4.splat(label - group)));
       const miss = f32x4.sub(truth, v128.load(workspace + group));
+      // Only confident mistakes add up, so a model that is merely young takes full steps.
+      const sure = f32x4.pmax(f32x4.splat(0), f32x4.sub(f32x4.abs(f32x4.add(miss, miss)), f32x4.splat(1)));
       const streak = f32x4.add(
         f32x4.mul(v128.load(streaks + group), f32x4.splat(streakKeep)),
-        f32x4.mul(miss, streakWeight),
+        f32x4.mul(f32x4.mul(miss, streakWeight), sure),
       );
       v128.store(streaks + group, v128.and(streak, f32x4.gt(f32x4.abs(streak), f32x4.splat(1e-6))));
       const error = f32x4.mul(miss, rowWeight);
       if (!v128.any_true(f32x4.gt(f32x4.abs(error), f32x4.splat(tolerance)))) continue;
-      step(weights + group, evidence + group, error, plainRate * damping, keeps, floors);
+      step(weights + group, evidence + group, error, plainStep, keeps, floors);
       for (let at = first; at < end; at += 8) {
         const feature = load<i32>(at);
         const own = (feature + 1) * rowBytes + group;
-        const rate = select<f32>(plainRate, unitRate, feature < unitFrom) * damping;
+        const rate = select<f32>(plainStep, unitStep, feature < unitFrom);
         step(weights + own, evidence + own, f32x4.mul(error, v128.load32_splat(at, 4)), rate, keeps, floors);
       }
     }

@@ -29,7 +29,7 @@ const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
 const FAILED_TRUST = 0.001;
 /** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
 const QUICK_POOLED = 0.3;
-const ONE_CLASS_CHANGES = true;
+const SITTING = 3;
 const SCARCE_ROWS = 30;
 /** On text, trees cost several times what the linear member does, and must earn it. */
 const TEXT_COST = 4;
@@ -37,7 +37,6 @@ const TEXT_COST = 4;
 const SLOW_COST = 0.5;
 /** The share of the mixture's evidence that outlives a change of concept. */
 const KEPT_AFTER_CHANGE = 0.1;
-const SIDE_MEMORY = { memory: 1000, evenShare: 1 };
 const RESERVOIR_VALUES = 2 ** 20;
 
 /**
@@ -57,8 +56,6 @@ class Auto implements Learner {
   private votes: (Scores | undefined)[] = [];
   /** The same, with `mixed` in the gaps. */
   private forecasts: Scores[] = [];
-
-  private endsQuiet = false;
 
   constructor(
     private readonly options: AutoOptions,
@@ -98,13 +95,9 @@ class Auto implements Learner {
     this.poll(chunk, true);
     const { forecasts } = this;
     const { usual } = this.context.reservoir;
-    this.endsQuiet = this.context.reservoir.isQuiet;
     const telling = !floodsNewClass(usual.rows, chunk.classSizes());
     const losses = lossesByClass(mixed, chunk);
-    const changed =
-      telling &&
-      this.concepts.hasChanged(losses, chunk, usual) &&
-      (ONE_CLASS_CHANGES || chunk.classSizes()[usual.commonest] < chunk.count);
+    const changed = telling && this.concepts.hasChanged(losses, chunk, usual);
     const passage = telling && !changed ? passageOf(chunk, usual, this.context.chunkSize) : undefined;
     this.blend.review(mixed, forecasts, chunk, scores, passage);
     if (changed) this.startConcept(chunk, sum(losses));
@@ -119,22 +112,16 @@ class Auto implements Learner {
     const hasScarce = chunk.classSizes().some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
     if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
     const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
-    if (isWide && this.options.restBelow > 0 && members.some(({ role, votes }) => role !== "slow" && votes))
-      for (const member of members) if (member.role === "slow") member.sitOut();
+    if (isWide) this.standDown(({ role }) => role === "slow", 1);
+    if (chunk.classSizes()[usual.commonest] === chunk.count && !this.blend.confirmsRuns)
+      this.standDown(({ role, learner }) => role === "side" || (!isWide && learner.learnRows !== undefined), SITTING);
     let words: Batch | undefined;
     const wordsOnly = (): Batch => {
-      if (this.endsQuiet && !words) {
-        reservoir.draw(chunk.count, SIDE_MEMORY, withoutPairs);
-        words = withoutPairs;
-      }
       words ??=
         chunk.entryCount > 0 ? withoutPairs.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
       return words;
     };
-    for (const member of members) {
-      if (member.role !== "side") member.learnChunk(() => chunk);
-      else if (!reservoir.isQuiet) member.learnChunk(wordsOnly);
-    }
+    for (const member of members) member.learnChunk(member.role === "side" ? wordsOnly : () => chunk);
     this.blend.learnChunk(chunk, usual.weights);
     this.mixture.reweigh(this.voting);
     this.listVoters();
@@ -177,6 +164,12 @@ class Auto implements Learner {
 
   private get voting(): boolean[] {
     return [...this.members.map(({ votes }) => votes), this.concepts.recalled !== undefined];
+  }
+
+  /** Keeps some members from voting, if another member is there to vote. */
+  private standDown(isMeant: (member: Member) => boolean, chunks: number): void {
+    if (this.options.restBelow === 0 || !this.members.some((member) => member.votes && !isMeant(member))) return;
+    for (const member of this.members.filter(isMeant)) member.sitOut(chunks);
   }
 
   private listVoters(): void {

@@ -1,12 +1,13 @@
 import type { Batch, Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
-import { COUNT, type Saved } from "../../storage/saved.js";
+import type { Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
 import { normalise, sequence, sum } from "../parts/arithmetic.js";
 import { log } from "../parts/exp-log.js";
 import { Scores } from "../parts/scores.js";
 import { likelihoodSlopes } from "../parts/statistics.js";
 import { type Belief, Calibrator } from "./calibrator.js";
+import { Clustering } from "./clustering.js";
 import type { Passage } from "./evidence.js";
 import { Persistence } from "./persistence.js";
 import { RATES, ShareTracker } from "./share-tracker.js";
@@ -23,9 +24,9 @@ const MEMBERS = SHIFTS + RATES.length;
 const LEAST_SHIFT = 0.15;
 /** Added to a probability before its log is taken, so that no voter's certainty is beyond correction. */
 const FLOOR = 0.003;
-/** The labelled rows' swings fade by this at each chunk, and count in full up to this many times the observed ones'. */
-const SWING_DECAY = 0.995;
-const SWING_ALLOWANCE = 1.5;
+/** The labelled rows' runs count in full up to this many times the strength of the observed rows'. */
+const RUN_ALLOWANCE = 1.5;
+const LEAST_REALISM = 0.5;
 
 const inputs: Scores[] = [];
 
@@ -42,8 +43,8 @@ export class Blend {
   /** Follows the labelled rows in the same way, so that the calibrator learns what such shifts are worth. */
   private readonly replayed = new ShareTracker();
   private observing = false;
-  /** For the live tracker and then the replayed one: the sum of its swings, and their number. */
-  private swings = [0, 0, 0, 0];
+  /** Of the observed rows, and of the labelled ones. */
+  private readonly clusterings = [new Clustering(), new Clustering()];
   /** The inputs that are the same for every row, summed, by class. */
   private bias: number[] | undefined;
 
@@ -74,8 +75,7 @@ export class Blend {
 
   observe(mixed: Scores): void {
     this.live.follow(mixed, 0, mixed.count, this.usual);
-    this.swings[0] += this.live.swing(this.usual);
-    this.swings[1]++;
+    this.clusterings[0].follow(mixed, this.commonest);
     this.observing = true;
     this.bias = undefined;
   }
@@ -117,8 +117,14 @@ export class Blend {
   }
 
   save(predictOnly: boolean): State {
-    const { usualWeights, swings, observing } = this;
-    const fit = { calibrator: this.calibrator.save(predictOnly), usual: usualWeights, live: this.live.save(), swings };
+    const { usualWeights, observing } = this;
+    const clusterings = this.clusterings.map((clustering) => clustering.save());
+    const fit = {
+      calibrator: this.calibrator.save(predictOnly),
+      usual: usualWeights,
+      live: this.live.save(),
+      clusterings,
+    };
     return predictOnly
       ? fit
       : { ...fit, persistence: this.persistence.save(), replayed: this.replayed.save(), observing };
@@ -128,17 +134,27 @@ export class Blend {
     this.calibrator.restore(saved.at("calibrator"), predictOnly);
     this.setUsual(saved.at("usual").numbers([0, shape.classCount], [0, 1e30]));
     this.live.restore(saved.at("live"), shape);
-    this.swings = saved.at("swings").numbers(4, COUNT);
+    if (!saved.at("clusterings").isAbsent)
+      for (const [index, item] of saved.at("clusterings").list(2).entries()) this.clusterings[index].restore(item);
     if (predictOnly) return;
     this.persistence.restore(saved.at("persistence"));
     this.replayed.restore(saved.at("replayed"), shape);
     this.observing = saved.at("observing").flag();
   }
 
-  /** Labels sorted by class swing as the stream never did, and would make its shifts seem worth too much. */
+  /** Whether the observed rows show that the labels' runs of one class are the stream's own. */
+  get confirmsRuns(): boolean {
+    return this.observing && this.realism > LEAST_REALISM;
+  }
+
+  /** Labels sorted by class have runs that the stream never had, and would make its shifts seem worth too much. */
   private get realism(): number {
-    const [live, liveRuns, replayed, replayedRuns] = this.swings;
-    return Math.min(1, (SWING_ALLOWANCE * (live / liveRuns + 1e-9)) / (replayed / replayedRuns + 1e-9) || 1);
+    const [observed, labelled] = this.clusterings;
+    return Math.min(1, (RUN_ALLOWANCE * observed.strength) / labelled.strength || 1);
+  }
+
+  private get commonest(): number {
+    return Math.max(0, this.usual.indexOf(Math.max(...this.usual)));
   }
 
   private setUsual(weights: readonly number[]): void {
@@ -170,10 +186,9 @@ export class Blend {
       const to = Math.min(mixed.count, from + this.observeEvery);
       for (const [filter, plane] of planes.entries()) plane.fill(this.replayed.shifts(filter, usual), from, to);
       this.replayed.follow(mixed, from, to, usual);
-      this.swings[2] += this.replayed.swing(usual);
-      this.swings[3]++;
     }
-    this.swings = this.swings.map((total) => total * SWING_DECAY);
+    if (this.observing) this.clusterings[1].follow(mixed, this.commonest);
+    for (const clustering of this.clusterings) clustering.fade();
     for (const plane of planes) plane.add(plane, this.realism - 1);
   }
 }

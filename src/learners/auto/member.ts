@@ -49,9 +49,9 @@ export class Member {
     this.nextRest = Math.min(LONGEST_REST, REST_GROWTH * this.nextRest);
   }
 
-  /** Keeps it from learning the coming chunk, and from voting after it. */
-  sitOut(): void {
-    this.restLeft = Math.max(this.restLeft, 2);
+  /** Keeps it from voting on this many chunks after the coming one. */
+  sitOut(chunks: number): void {
+    this.restLeft = Math.max(this.restLeft, chunks + 1);
   }
 
   /** Gives it a new trial, from the next chunk on. */
@@ -66,9 +66,10 @@ export class Member {
       this.restLeft--;
       this.served = 0;
     }
-    this.idle = this.votes ? 0 : this.idle + 1;
-    this.hasLearned ||= this.votes;
-    if (this.votes) this.learner.learnChunk(chunk());
+    const learns = this.votes || this.learner.learnRows !== undefined;
+    this.idle = learns ? 0 : this.idle + 1;
+    this.hasLearned ||= learns;
+    if (learns) this.learner.learnChunk(chunk());
   }
 
   save(predictOnly: boolean): State {

@@ -43,11 +43,6 @@ export class ShareTracker {
     return this.estimates[filter].map((share, label) => log((share + FLOOR) / ((usual[label] ?? 0) + FLOOR)));
   }
 
-  /** How far the slower filter is from the usual shares, squared. */
-  swing(usual: readonly number[]): number {
-    return this.estimates[1].reduce((total, share, label) => total + (share - (usual[label] ?? 0)) ** 2, 0);
-  }
-
   clear(): void {
     this.estimates = RATES.map(() => []);
   }

@@ -9,7 +9,7 @@ const pool = new Batch(scratch);
 const mixed = new Batch(scratch);
 
 /** A run of one class is taken for a batch of labels once a fair stream would give it less often than this. */
-const BY_CHANCE = 0.01;
+const BY_CHANCE = 1e-7;
 /** Real streams have short runs of rare rows, so no row makes its run more than twice as unlikely. */
 const LEAST_SHARE = 0.5;
 const FEW_ROWS = 5;

@@ -11,7 +11,6 @@ export function migrateLearner(learner: Saved, options: Saved, predictOnly: bool
 function migrateAuto(auto: Saved, options: Saved, predictOnly: boolean): void {
   const [blend, concepts, mixture] = ["blend", "concepts", "mixture"].map((key) => auto.at(key));
   const usualLoss = concepts.at("usualLoss").value;
-  blend.assign({ swings: [0, 0, 0, 0] });
   concepts.assign({
     usualLosses: blend
       .at("usual")
