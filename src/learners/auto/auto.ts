@@ -13,6 +13,7 @@ import { type SamplingContext, withReservoir } from "../with-reservoir.js";
 import { Blend } from "./blend.js";
 import { Concepts } from "./concepts.js";
 import { passageOf } from "./evidence.js";
+import { LabelOrder } from "./label-order.js";
 import { Member } from "./member.js";
 import { Mixture } from "./mixture.js";
 import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
@@ -48,6 +49,7 @@ class Auto implements Learner {
   private readonly mixture: Mixture;
   private readonly blend: Blend;
   private readonly concepts: Concepts;
+  private readonly order: LabelOrder;
   private readonly recentVotes: RecentVotes;
   /** Whether no row has been learned since the last chunk, so that the voters are as `review` must see them. */
   private betweenChunks = false;
@@ -71,6 +73,7 @@ class Auto implements Learner {
       context.observeEvery,
     );
     this.concepts = new Concepts(options.concepts, context.arena, options.mix, create);
+    this.order = new LabelOrder(context.observeEvery);
     this.recentVotes = new RecentVotes(context.chunkSize);
     this.mixture.reweigh(this.voting);
   }
@@ -81,6 +84,7 @@ class Auto implements Learner {
   }
 
   observe(rows: Batch): void {
+    this.order.observe(rows);
     if (!this.options.trackShares) return;
     this.poll(rows, false);
     this.blend.observe(mixed);
@@ -96,10 +100,11 @@ class Auto implements Learner {
     const { forecasts } = this;
     const { usual } = this.context.reservoir;
     const telling = !floodsNewClass(usual.rows, chunk.classSizes());
+    const isSorted = this.order.seemsSorted(chunk, usual.commonest);
     const losses = lossesByClass(mixed, chunk);
     const changed = telling && this.concepts.hasChanged(losses, chunk, usual);
     const passage = telling && !changed ? passageOf(chunk, usual, this.context.chunkSize) : undefined;
-    this.blend.review(mixed, forecasts, chunk, scores, passage);
+    this.blend.review(mixed, forecasts, chunk, scores, passage, isSorted);
     if (changed) this.startConcept(chunk, sum(losses));
     else if (passage && this.mixture.review(forecasts, chunk, usual.shares, passage)) this.judgeVoters(chunk);
   }
@@ -113,7 +118,8 @@ class Auto implements Learner {
     if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
     const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
     if (isWide) this.standDown(({ role }) => role === "slow", 1);
-    if (chunk.classSizes()[usual.commonest] === chunk.count && !this.blend.confirmsRuns)
+    const isSorted = this.order.seemsSorted(chunk, usual.commonest);
+    if (isSorted)
       this.standDown(({ role, learner }) => role === "side" || (!isWide && learner.learnRows !== undefined), SITTING);
     let words: Batch | undefined;
     const wordsOnly = (): Batch => {
@@ -122,7 +128,7 @@ class Auto implements Learner {
       return words;
     };
     for (const member of members) member.learnChunk(member.role === "side" ? wordsOnly : () => chunk);
-    this.blend.learnChunk(chunk, usual.weights);
+    this.blend.learnChunk(chunk, usual.weights, isSorted);
     this.mixture.reweigh(this.voting);
     this.listVoters();
     this.betweenChunks = true;
@@ -142,6 +148,7 @@ class Auto implements Learner {
       concepts: this.concepts.save(predictOnly),
       mixture: this.mixture.save(predictOnly),
       blend: this.blend.save(predictOnly),
+      order: predictOnly ? undefined : this.order.save(),
     };
   }
 
@@ -155,6 +162,7 @@ class Auto implements Learner {
     this.concepts.restore(saved.at("concepts"), shape);
     this.mixture.restore(saved.at("mixture"), this.voting, predictOnly);
     this.blend.restore(saved.at("blend"), shape, predictOnly);
+    if (!saved.at("order").isAbsent) this.order.restore(saved.at("order"));
     this.listVoters();
   }
 

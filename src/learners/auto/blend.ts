@@ -7,7 +7,6 @@ import { log } from "../parts/exp-log.js";
 import { Scores } from "../parts/scores.js";
 import { likelihoodSlopes } from "../parts/statistics.js";
 import { type Belief, Calibrator } from "./calibrator.js";
-import { Clustering } from "./clustering.js";
 import type { Passage } from "./evidence.js";
 import { Persistence } from "./persistence.js";
 import { RATES, ShareTracker } from "./share-tracker.js";
@@ -24,9 +23,6 @@ const MEMBERS = SHIFTS + RATES.length;
 const LEAST_SHIFT = 0.15;
 /** Added to a probability before its log is taken, so that no voter's certainty is beyond correction. */
 const FLOOR = 0.003;
-/** The labelled rows' runs count in full up to this many times the strength of the observed rows'. */
-const RUN_ALLOWANCE = 1.5;
-const LEAST_REALISM = 0.5;
 
 const inputs: Scores[] = [];
 
@@ -43,8 +39,6 @@ export class Blend {
   /** Follows the labelled rows in the same way, so that the calibrator learns what such shifts are worth. */
   private readonly replayed = new ShareTracker();
   private observing = false;
-  /** Of the observed rows, and of the labelled ones. */
-  private readonly clusterings = [new Clustering(), new Clustering()];
   /** The inputs that are the same for every row, summed, by class. */
   private bias: number[] | undefined;
 
@@ -75,7 +69,6 @@ export class Blend {
 
   observe(mixed: Scores): void {
     this.live.follow(mixed, 0, mixed.count, this.usual);
-    this.clusterings[0].follow(mixed, this.commonest);
     this.observing = true;
     this.bias = undefined;
   }
@@ -87,10 +80,11 @@ export class Blend {
     chunk: Batch,
     scores: Scores,
     passage: Passage | undefined,
+    isSorted: boolean,
   ): void {
     inputs[MIXED].setToLogOf(mixed, floorFor(mixed));
     inputs[USUAL].resize(chunk).fill(this.logShares(chunk.classCount));
-    this.replayShifts(mixed);
+    this.replayShifts(mixed, isSorted);
     for (let member = 0; member < this.memberCount; member++)
       inputs[MEMBERS + member].setToLogOf(forecasts[member], floorFor(mixed));
     const used = inputs.slice(0, MEMBERS + this.memberCount);
@@ -104,9 +98,9 @@ export class Blend {
     this.calibrator.fold(MEMBERS);
   }
 
-  learnChunk(chunk: Batch, usualWeights: readonly number[]): void {
+  learnChunk(chunk: Batch, usualWeights: readonly number[], isSorted: boolean): void {
     this.setUsual(usualWeights);
-    this.persistence.update(chunk, chunk.classSizes());
+    if (!isSorted) this.persistence.update(chunk, chunk.classSizes());
     for (let input = SHIFTS; input < MEMBERS; input++)
       this.calibrator.believe(input, Math.max(LEAST_SHIFT, this.persistence.value));
     this.calibrator.update();
@@ -118,13 +112,7 @@ export class Blend {
 
   save(predictOnly: boolean): State {
     const { usualWeights, observing } = this;
-    const clusterings = this.clusterings.map((clustering) => clustering.save());
-    const fit = {
-      calibrator: this.calibrator.save(predictOnly),
-      usual: usualWeights,
-      live: this.live.save(),
-      clusterings,
-    };
+    const fit = { calibrator: this.calibrator.save(predictOnly), usual: usualWeights, live: this.live.save() };
     return predictOnly
       ? fit
       : { ...fit, persistence: this.persistence.save(), replayed: this.replayed.save(), observing };
@@ -134,27 +122,10 @@ export class Blend {
     this.calibrator.restore(saved.at("calibrator"), predictOnly);
     this.setUsual(saved.at("usual").numbers([0, shape.classCount], [0, 1e30]));
     this.live.restore(saved.at("live"), shape);
-    if (!saved.at("clusterings").isAbsent)
-      for (const [index, item] of saved.at("clusterings").list(2).entries()) this.clusterings[index].restore(item);
     if (predictOnly) return;
     this.persistence.restore(saved.at("persistence"));
     this.replayed.restore(saved.at("replayed"), shape);
     this.observing = saved.at("observing").flag();
-  }
-
-  /** Whether the observed rows show that the labels' runs of one class are the stream's own. */
-  get confirmsRuns(): boolean {
-    return this.observing && this.realism > LEAST_REALISM;
-  }
-
-  /** Labels sorted by class have runs that the stream never had, and would make its shifts seem worth too much. */
-  private get realism(): number {
-    const [observed, labelled] = this.clusterings;
-    return Math.min(1, (RUN_ALLOWANCE * observed.strength) / labelled.strength || 1);
-  }
-
-  private get commonest(): number {
-    return Math.max(0, this.usual.indexOf(Math.max(...this.usual)));
   }
 
   private setUsual(weights: readonly number[]): void {
@@ -168,28 +139,25 @@ export class Blend {
 
   private currentBias(): number[] {
     const { coefficients } = this.calibrator;
-    const { usual: shares, realism } = this;
+    const shares = this.usual;
     const bias = shares.map((share) => coefficients[USUAL] * log(share + FLOOR));
     for (let filter = 0; filter < RATES.length; filter++) {
       const shifts = this.live.shifts(filter, shares);
       for (let label = 0; label < bias.length; label++)
-        bias[label] += realism * coefficients[SHIFTS + filter] * (shifts[label] ?? 0);
+        bias[label] += coefficients[SHIFTS + filter] * (shifts[label] ?? 0);
     }
     return bias;
   }
 
-  /** Each run of rows gets the shifts that the runs before it gave. */
-  private replayShifts(mixed: Scores): void {
+  /** Each run of rows gets the shifts that the runs before it gave. Among sorted rows, shifts would give the label away. */
+  private replayShifts(mixed: Scores, isSorted: boolean): void {
     const { usual } = this;
     const planes = inputs.slice(SHIFTS, MEMBERS).map((input) => input.reset(mixed));
-    for (let from = 0; this.observing && from < mixed.count; from += this.observeEvery) {
+    for (let from = 0; this.observing && !isSorted && from < mixed.count; from += this.observeEvery) {
       const to = Math.min(mixed.count, from + this.observeEvery);
       for (const [filter, plane] of planes.entries()) plane.fill(this.replayed.shifts(filter, usual), from, to);
       this.replayed.follow(mixed, from, to, usual);
     }
-    if (this.observing) this.clusterings[1].follow(mixed, this.commonest);
-    for (const clustering of this.clusterings) clustering.fade();
-    for (const plane of planes) plane.add(plane, this.realism - 1);
   }
 }
 
