@@ -83,9 +83,13 @@ function step(weight: usize, evidence: usize, gradient: v128, rate: f32, keep: v
 /**
  * One AdaGrad step of softmax regression for each point in turn: evidence = keep * evidence + g^2, and then
  * weight += rate * g / sqrt(evidence + floor). The bias and the features below `unitFrom` take `plainRate`, and the
- * others `unitRate`. Each error counts by the row's weight times `perWeight`. `streaks` has each class's errors, fading
- * by `streakKeep` a row; where the label's is k > 1 times `streakLimit`, the step is divided by k^2. A vector of four
- * classes is skipped if no error in it is above `tolerance`. `workspace` takes `lanes` floats.
+ * others `unitRate`. Each error counts by the row's weight times `perWeight`, up to MOST_WEIGHT.
+ *
+ * `streaks` has each class's misses less its false alarms, fading by `streakKeep` a row. Only confident mistakes add to
+ * it: an error e adds e * max(0, 2 |e| - 1), times the row's weight up to 1. Where the label's streak before the row is
+ * k > 1 times `streakLimit` in size, plain steps are divided by k, and unit steps by k^2.
+ *
+ * A vector of four classes takes no step if no weighted error in it is above `tolerance`. `workspace` takes `lanes` floats.
  */
 export function trainLinear(
   pointOffsets: usize,

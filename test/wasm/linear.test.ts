@@ -36,19 +36,26 @@ test("scoreLinear matches its twin, with empty points and junk in the spare lane
   });
 });
 
-test("trainLinear matches its twin, from blank weights to confident ones", () => {
+test("trainLinear matches its twin, from blank weights to confident ones, in and out of streaks", () => {
   const sizes = {
     ...shape,
     spread: fc.constantFrom(0, 0.5, 20),
     keep: fc.constantFrom(1, 0.9),
     tolerance: fc.constantFrom(0.003, 0.07, 0.3),
+    perWeight: fc.constantFrom(1, 0.2),
+    streakLimit: fc.constantFrom(0.8, 0.2, Infinity),
   };
-  forAll(sizes, ({ rowCount, featureCount, classCount, spread, keep, tolerance }, { inputs, stage, wasm }) => {
+  forAll(sizes, (drawn, { inputs, stage, wasm }) => {
+    const { rowCount, featureCount, classCount, spread, keep, tolerance, perWeight, streakLimit } = drawn;
     const points = inputs.points(rowCount, featureCount, 9);
     const labels = inputs.ints(rowCount, classCount);
     const model = drawModel(inputs, featureCount, classCount, spread);
     const { lanes } = model;
     const expectedEvidence = inputs.floats(model.weights.length, 0, spread);
+    const expectedStreaks = inputs.floats(lanes, -1, 1);
+    const rowWeights = inputs.floats(rowCount, 0, 2);
+    // Heavier than any row may count.
+    rowWeights[rowCount - 1] *= 1_000;
     const schedule = {
       unitFrom: inputs.below(featureCount + 1),
       plainRate: 0.05,
@@ -56,16 +63,25 @@ test("trainLinear matches its twin, from blank weights to confident ones", () =>
       keep,
       floor: 0.1,
       tolerance,
+      perWeight,
+      streakKeep: 0.95,
+      streakLimit,
     };
     const weights = stage.copy(model.weights);
     const evidence = stage.copy(expectedEvidence);
+    const streaks = stage.copy(expectedStreaks);
     wasm.trainLinear(
       stage.put(points.offsets),
       stage.put(interleave(points)),
       stage.put(labels),
+      stage.put(rowWeights),
+      perWeight,
       rowCount,
       weights.pointer,
       evidence.pointer,
+      streaks.pointer,
+      schedule.streakKeep,
+      streakLimit,
       lanes,
       classCount,
       schedule.unitFrom,
@@ -76,9 +92,10 @@ test("trainLinear matches its twin, from blank weights to confident ones", () =>
       tolerance,
       stage.output(Float32Array, lanes).pointer,
     );
-    twin.trainLinear(points, labels, model, expectedEvidence, schedule);
+    twin.trainLinear(points, labels, rowWeights, model, expectedEvidence, expectedStreaks, schedule);
     // Each step's rounding feeds the next, so the tolerance is wider than for scoring.
     expectClose(unpadded(weights.view, lanes, classCount), unpadded(model.weights, lanes, classCount), 1e-4);
     expectClose(unpadded(evidence.view, lanes, classCount), unpadded(expectedEvidence, lanes, classCount), 1e-4);
+    expectClose(unpadded(streaks.view, lanes, classCount), unpadded(expectedStreaks, lanes, classCount), 1e-4);
   });
 });

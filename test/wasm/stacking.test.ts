@@ -12,6 +12,7 @@ test("errorProducts matches its twin, whatever follows the last row", () => {
     const stride = strideFor(rowCount);
     const blocks = Array.from({ length: count }, () => inputs.scores(rowCount, classCount));
     const labels = inputs.ints(rowCount, classCount);
+    const rowWeights = inputs.scores(rowCount, 1, 0, 2);
     const classWeights = inputs.floats(classCount, 0, 3);
     const addresses = Int32Array.from(blocks, (block) => stage.put(block));
     const products = stage.output(Float32Array, count * count);
@@ -19,13 +20,18 @@ test("errorProducts matches its twin, whatever follows the last row", () => {
       stage.put(addresses),
       count,
       stage.put(labels),
+      stage.put(rowWeights),
       stage.put(classWeights),
       classCount,
       stride,
       rowCount,
       products.pointer,
     );
-    expectClose(products.view, twin.errorProducts({ blocks, labels, classCount, stride }, classWeights), 1e-5);
+    expectClose(
+      products.view,
+      twin.errorProducts({ blocks, labels, rowWeights, classCount, stride }, classWeights),
+      1e-5,
+    );
   });
 });
 
@@ -35,6 +41,7 @@ test("stackingSlopes matches its twin, on confident mistakes, whatever follows t
     const stride = strideFor(rowCount);
     const blocks = Array.from({ length: count }, () => inputs.scores(rowCount, classCount, -3, 0));
     const labels = inputs.ints(rowCount, classCount);
+    const rowWeights = inputs.scores(rowCount, 1, 0, 2);
     const probabilities = inputs.scores(rowCount, classCount, -spread, 0);
     softmax(probabilities, stride, classCount, rowCount);
     const addresses = Int32Array.from(blocks, (block) => stage.put(block));
@@ -45,13 +52,14 @@ test("stackingSlopes matches its twin, on confident mistakes, whatever follows t
       count,
       stage.put(probabilities),
       stage.put(labels),
+      stage.put(rowWeights),
       classCount,
       stride,
       rowCount,
       gradient.pointer,
       curvature.pointer,
     );
-    const expected = twin.stackingSlopes({ blocks, labels, classCount, stride }, probabilities);
+    const expected = twin.stackingSlopes({ blocks, labels, rowWeights, classCount, stride }, probabilities);
     expectClose(gradient.view, expected.gradient, 2e-5);
     expectClose(curvature.view, expected.curvature, 2e-5);
   });

@@ -15,10 +15,13 @@ export interface Schedule {
   keep: number;
   floor: number;
   tolerance: number;
+  perWeight: number;
+  streakKeep: number;
+  streakLimit: number;
 }
 
 /** The bias comes first, as feature -1. */
-function entriesOf({ offsets, features, values }: Points, row: number): [feature: number, value: number][] {
+export function entriesOf({ offsets, features, values }: Points, row: number): [feature: number, value: number][] {
   const entries: [number, number][] = [[-1, 1]];
   for (let at = offsets[row]; at < offsets[row + 1]; at++) entries.push([features[at], values[at]]);
   return entries;
@@ -40,16 +43,25 @@ export function scoreLinear(points: Points, model: Linear, scores: Float32Array,
 export function trainLinear(
   points: Points,
   labels: Int32Array,
+  rowWeights: Float32Array,
   model: Linear,
   evidence: Float32Array,
+  streaks: Float32Array,
   schedule: Schedule,
 ): void {
   const { weights, lanes, classCount } = model;
-  const { unitFrom, plainRate, unitRate, keep, floor, tolerance } = schedule;
+  const { unitFrom, plainRate, unitRate, keep, floor, tolerance, perWeight, streakKeep, streakLimit } = schedule;
   for (let row = 0; row < labels.length; row++) {
     const probabilities = logits(points, row, model);
     softmax(probabilities, 1, classCount, 1);
-    const errors = probabilities.map((p, label) => +(label === labels[row]) - p);
+    const misses = probabilities.map((p, label) => +(label === labels[row]) - p);
+    const rowWeight = Math.min(100, rowWeights[row] * perWeight);
+    const errors = misses.map((miss) => miss * rowWeight);
+    const excess = Math.max(1, Math.abs(streaks[labels[row]]) / streakLimit);
+    for (const [label, miss] of misses.entries()) {
+      const confidence = Math.max(0, 2 * Math.abs(miss) - 1);
+      streaks[label] = streakKeep * streaks[label] + miss * confidence * Math.min(1, rowWeight);
+    }
     for (let label = 0; label < classCount; label++) {
       // Classes are skipped four at a time, or not at all.
       const group = label - (label % 4);
@@ -58,7 +70,8 @@ export function trainLinear(
         const at = (feature + 1) * lanes + label;
         const gradient = errors[label] * value;
         evidence[at] = keep * evidence[at] + gradient * gradient;
-        weights[at] += ((feature < unitFrom ? plainRate : unitRate) * gradient) / Math.sqrt(evidence[at] + floor);
+        const rate = feature < unitFrom ? plainRate / excess : unitRate / excess ** 2;
+        weights[at] += (rate * gradient) / Math.sqrt(evidence[at] + floor);
       }
     }
   }
