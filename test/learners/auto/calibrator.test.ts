@@ -1,12 +1,19 @@
 import { expect, test } from "vitest";
 import { Calibrator } from "../../../src/learners/auto/calibrator.js";
 
+const FAIR_CHUNK = { chunks: 1, hasRareRows: true, fairRareRows: 100, perWeight: 1 };
+
+function learn(calibrator, slopes, passage = FAIR_CHUNK) {
+  calibrator.evidence.add(slopes, passage);
+  calibrator.update();
+}
+
 function calibratorAfter(gradient, curvature) {
   const calibrator = new Calibrator([
     { value: 1, firmness: 10 },
     { value: 0, firmness: 10 },
   ]);
-  calibrator.update(Float32Array.from([...gradient, ...curvature]));
+  learn(calibrator, [...gradient, ...curvature]);
   return calibrator;
 }
 
@@ -25,7 +32,7 @@ test("a long step is shortened, and keeps its direction", () => {
 
 test("without new evidence, coefficients return to their beliefs", () => {
   const calibrator = calibratorAfter([7, 0], [30, 10, 10, 10]);
-  for (let chunk = 0; chunk < 1_000; chunk++) calibrator.update(new Float32Array(6));
+  for (let chunk = 0; chunk < 1_000; chunk++) learn(calibrator, new Float32Array(6));
   expect(calibrator.coefficients).toEqual(near(1, 0));
 });
 
@@ -33,7 +40,27 @@ test("a new belief moves a coefficient less, the more evidence it has", () => {
   const calibrator = calibratorAfter([0, 0], [30, 0, 0, 0]);
   calibrator.believe(0, 2);
   calibrator.believe(1, 1);
+  // The way is longer than one step may be.
+  calibrator.update();
+  calibrator.update();
   expect(calibrator.coefficients).toEqual(near(1.25, 1));
+});
+
+test("the same evidence is not acted on twice", () => {
+  const calibrator = calibratorAfter([7, 0], [30, 10, 10, 10]);
+  calibrator.update();
+  expect(calibrator.coefficients).toEqual(near(1.2, -0.1));
+});
+
+test("evidence that waits for rare rows moves nothing, and later counts from where the coefficients are then", () => {
+  const calibrator = calibratorAfter([0, 0], [0, 0, 0, 0]);
+  learn(calibrator, [0, 0, 30, 0, 0, 0], { ...FAIR_CHUNK, hasRareRows: false });
+  calibrator.believe(0, 1.4);
+  calibrator.update();
+  expect(calibrator.coefficients).toEqual(near(1.4, 0));
+  // It says 1 with a curvature of 30, against the belief's 10.
+  learn(calibrator, new Float32Array(6));
+  expect(calibrator.coefficients).toEqual(near(1.1, 0));
 });
 
 test("folding hands what the later inputs learned to the first", () => {

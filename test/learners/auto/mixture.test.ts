@@ -2,10 +2,12 @@ import { expect, test } from "vitest";
 import { Mixture } from "../../../src/learners/auto/mixture.js";
 
 const BOTH = [true, true];
+const FAIR_CHUNK = { chunks: 1, hasRareRows: true, fairRareRows: 100, perWeight: 1 };
+const GUESSING = 500;
 
 function mixtureAfter(...chunks) {
   const mixture = new Mixture([1, 1]);
-  for (const products of chunks) mixture.add(Float32Array.from(products));
+  for (const products of chunks) mixture.evidence.add([...products, GUESSING], FAIR_CHUNK);
   mixture.reweigh(BOTH);
   return mixture;
 }
@@ -27,7 +29,17 @@ test("a voter that only doubles another's errors gets no weight, and is worth no
   const mixture = mixtureAfter([100, 200, 200, 400]);
   expect(mixture.weights).toEqual([1, 0]);
   expect(mixture.worth(1, BOTH, 1)).toBe(0);
-  expect(mixture.worth(0, BOTH, Infinity)).toBeCloseTo(300 / 101);
+  expect(mixture.worth(0, BOTH, Infinity)).toBeCloseTo(300);
+});
+
+test("a voter's worth is scaled up while it has voted on few chunks", () => {
+  // One chunk fills a tenth of a memory of ten.
+  expect(mixtureAfter([100, 200, 200, 400]).worth(0, BOTH, 1)).toBeCloseTo(3_000);
+});
+
+test("the gain is how far the loss is below that of guessing, if it is", () => {
+  expect(mixtureAfter([100, 200, 200, 400])).toMatchObject({ loss: 100, gain: 400 });
+  expect(mixtureAfter([600, 600, 600, 600])).toMatchObject({ loss: 600, gain: 0 });
 });
 
 test("an easy chunk hardly moves the weights", () => {
@@ -36,7 +48,7 @@ test("an easy chunk hardly moves the weights", () => {
 
 test("forgetting everything returns to the starting weights", () => {
   const mixture = mixtureAfter([100, 0, 0, 300]);
-  mixture.forget(0);
+  mixture.evidence.forget(0);
   mixture.reweigh(BOTH);
   expect(mixture.weights).toEqual([0.5, 0.5]);
 });
