@@ -69,8 +69,8 @@ export class Mixture {
   restore(saved: Saved, voting: readonly boolean[], predictOnly: boolean): void {
     this.weights = saved.at("weights").numbers(voting.length, SHARE);
     saved.check(
-      this.weights.some((weight, voter) => voting[voter] && weight > 0.01),
-      "gives no voter any weight",
+      Math.abs(sum(this.weights) - 1) < 1e-9 && this.weights.every((weight, voter) => voting[voter] || weight === 0),
+      "does not share a weight of 1 among the voters",
     );
     if (predictOnly) return;
     if (!saved.at("trust").isAbsent) this.trust = saved.at("trust").numbers(voting.length, [1e-4, 1]);
