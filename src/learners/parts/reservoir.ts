@@ -149,6 +149,11 @@ export class Reservoir {
       this.strata.push({ rows, times });
     }
     this.usual.restore(saved.at("usual"), this.strata.length);
+    // Rehearsal picks a class by its usual weight, and then one of its rows.
+    saved.check(
+      this.sizes.every((size, label) => size > 0 || this.usual.weights[label] === 0),
+      "has no rows of a class that has weight",
+    );
   }
 
   private get sizes(): number[] {
