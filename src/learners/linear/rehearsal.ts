@@ -79,13 +79,14 @@ export class Rehearsal {
   }
 
   save(): State {
-    const { runClass, chance, owed, waiting } = this;
-    return { runClass, chance, owed, waiting };
+    const { runClass, chance, lately, owed, waiting } = this;
+    return { runClass, chance, lately, owed, waiting };
   }
 
   restore(saved: Saved, { classCount }: Shape): void {
     this.runClass = saved.at("runClass").integer([0, classCount - 1]);
     this.chance = saved.at("chance").number(SHARE);
+    this.lately = saved.at("lately").number(SHARE);
     this.owed = saved.at("owed").number(SHARE);
     this.waiting = saved.at("waiting").numbers([0, classCount], COUNT);
   }

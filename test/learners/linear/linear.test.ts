@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { Classifier } from "../../../src/index.js";
 import { balancedAccuracy, chunksOf, cloud, learn, sourceOf } from "../auto/streams.js";
 import { COMMON, RARE } from "../chunks.js";
 import { classifierAfter, rareProbability } from "../models.js";
@@ -30,4 +31,16 @@ test("`weights` bounds the model under endless new words, and the telling ones s
   expect(bounded.status().bytes).toBeLessThan(1.1 * bytes);
   expect(sizeOf(classifierAfter({ learner: "linear" }, ...chunks))).toBeGreaterThan(10 * 4 * 4_096);
   expect(balancedAccuracy(bounded, source(500))).toBeGreaterThan(0.99);
+});
+
+test("a save at the start of a run of one class goes on as the model itself does", () => {
+  const source = sourceOf(1, cloud);
+  const model = classifierAfter({ learner: "linear" }, ...chunksOf(source, 2, 0.1, 2));
+  // The rare class fills most of this chunk, so its second run passes for chance far longer than its first.
+  learn(model, [...source(60, 1, 2), ...source(1, 0, 2), ...source(2, 1, 2)]);
+  const loaded = Classifier.load(model.save());
+  onTestFinished(() => loaded.dispose());
+  const run = source(60, 1, 2);
+  for (const each of [model, loaded]) learn(each, run);
+  expect(rareProbability(loaded, 1, 0, 0)).toBe(rareProbability(model, 1, 0, 0));
 });
