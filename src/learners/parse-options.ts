@@ -6,6 +6,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return describe(value) === "an object";
 }
 
+/** An option given as undefined counts as absent. */
+function withDefaults(given: object, defaults: object): object {
+  return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
 /** Checks options, and fills in the defaults. `owner` names whose they are, for the error. */
 export function parseOptions<Entries extends v.ObjectEntries>(
   entries: Entries,
@@ -20,7 +25,7 @@ export function parseOptions<Entries extends v.ObjectEntries>(
       `unknown option ${describe(unknown)} for ${owner}; it takes ${Object.keys(entries).join(", ")}`,
     );
   }
-  const result = v.safeParse(v.object(entries), defaults ? { ...defaults, ...given } : given, { abortEarly: true });
+  const result = v.safeParse(v.object(entries), defaults ? withDefaults(given, defaults) : given, { abortEarly: true });
   if (result.success) return result.output;
   const [{ path, message, input }] = result.issues;
   const received = typeof input === "object" && input !== null ? "" : `, not ${describe(input)}`;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { OptionsOf } from "../learner.js";
 import { flag, numberIn, oneOf, wholeNumberIn } from "../option-types.js";
-import { parseOptions } from "../parse-options.js";
+import { isRecord, parseOptions } from "../parse-options.js";
 import { type MemberName, RECIPES } from "./recipes.js";
 
 const MEMBERS = Object.keys(RECIPES) as MemberName[];
@@ -19,9 +19,12 @@ export const autoOptions = {
     ),
     (): MemberName[] => ["linear", "boost", "logistic", "slow-boost", "huwrs-ip", "cfim"],
   ),
-  // `completeOptions` checks what it holds.
+  // `completeOptions` checks the names and the options, which depend on `mix`.
   memberOptions: v.optional(
-    v.custom<MemberOptions>(() => true),
+    v.custom<MemberOptions>(
+      (given) => isRecord(given) && Object.values(given).every((own) => own === undefined || isRecord(own)),
+      "must map each member's name to an object of its options",
+    ),
     {},
   ),
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 16_000),
@@ -45,7 +48,10 @@ export function completeOptions(options: AutoOptions): Partial<AutoOptions> {
     // These members draw on auto's reservoir.
     const { archiveSize, ...shared } = entries;
     const own = RECIPES[name].role === "side" ? entries : shared;
-    return [name, Object.freeze(parseOptions(own, given[name], `member "${name}"`, defaults))];
+    const parsed = parseOptions(own, given[name], `member "${name}"`, defaults);
+    // A list that its holder changed would no longer describe the member.
+    for (const value of Object.values(parsed)) Object.freeze(value);
+    return [name, Object.freeze(parsed)];
   });
   return { memberOptions: Object.freeze(Object.fromEntries(members)) };
 }
