@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { Scores } from "../../../src/learners/parts/scores.js";
 import { balancedAccuracy, chunksOf, quadrant, sourceOf } from "../auto/streams.js";
-import { chunkOf } from "../chunks.js";
+import { chunkOf, testArena } from "../chunks.js";
 import { classifierAfter, learnerAfter } from "../models.js";
 
 test.each([1, 2, 3])("it learns an interaction that `linear` cannot, with seed %i", (seed) => {
@@ -17,8 +18,12 @@ test.each([
   [1, 1],
 ])("it grows to %i trees and no further, at %i a chunk", (trees, treesPerChunk) => {
   const learner = learnerAfter({ learner: "boost", trees, treesPerChunk });
-  const counts = chunksOf(sourceOf(1, quadrant), 15).map((examples) => {
-    learner.learnChunk(chunkOf(examples));
+  const scores = new Scores(testArena());
+  const counts = chunksOf(sourceOf(1, quadrant), 15).map((examples, index) => {
+    const chunk = chunkOf(examples);
+    // As in a classifier. Only a review tells it that a chunk is news, and so worth more trees.
+    if (index > 0) learner.review(chunk, scores.reset(chunk));
+    learner.learnChunk(chunk);
     const groves = learner.save(true).groves as { treeCount: number }[];
     return groves.reduce((total, { treeCount }) => total + treeCount, 0);
   });
