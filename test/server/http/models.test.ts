@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { afterEach, describe, expect, test } from "vitest";
 import { Classifier } from "../../../src/index.js";
 import { DEFAULT_FEEDBACK, OPTION_LIMITS, SERVER_LIMITS } from "../../../src/server/limits.js";
@@ -7,6 +8,8 @@ import { rawRequest } from "./raw-request.js";
 
 const server = await startServer({ flags: ["--max-models", "3", "--max-body", "30000"] });
 const { request } = server;
+/** The saves of format 1 are larger than the other's limit. */
+const roomy = await startServer();
 const names = async () => (await request("GET", "/v1/models")).body.models;
 
 afterEach(async () => {
@@ -30,6 +33,23 @@ describe("models", () => {
       expect((await request("PUT", path, { ...OPTIONS, ...other })).status).toBe(409);
     }
     expect((await request("GET", path)).body).toMatchObject({ options: OPTIONS, counts: { ok: 160, fraud: 40 } });
+  });
+
+  test.each([
+    ["auto", { chunkSize: 30, fields: { zip: "category", subject: "text" } }],
+    ["auto-two-members", { chunkSize: 60, mix: ["cfim", "boost"], decision: { precision: 0.9 } }],
+    ["boost", { learner: "boost", chunkSize: 30, fields: { zip: "category", subject: "text" } }],
+    ["linear", { learner: "linear", chunkSize: 30, fields: { zip: "category", subject: "text" } }],
+  ])("the request that created %s under format 1 still names it, and others are a conflict", async (stem, sent) => {
+    const { request } = roomy;
+    const path = `/v1/models/${stem}`;
+    const snapshot = readFileSync(new URL(`../../storage/fixtures/${stem}.v1.full.skew`, import.meta.url));
+    const { learned } = Classifier.load(snapshot).status();
+    expect((await request("PUT", `${path}/snapshot`, snapshot)).status).toBe(201);
+    expect(await request("PUT", path, sent)).toMatchObject({ status: 200, body: { learned } });
+    for (const other of [{ seed: 2 }, { archiveSize: 16_000 }]) {
+      expect((await request("PUT", path, { ...sent, ...other })).status).toBe(409);
+    }
   });
 
   test("creating one again with `feedback` replaces its settings, and without it leaves them", async () => {
