@@ -44,6 +44,15 @@ test("refuses an absent model, and a huge one by its size", () => {
   expectRefusal("inspect huge", /the limit for a model is/);
 });
 
+test("it counts and lists any number of members", () => {
+  const mix = ["linear", "boost", "logistic", "slow-boost", "huwrs-ip", "cfim", "huwrs", "naive-bayes"];
+  const model = new Classifier({ mix, chunkSize: 4 });
+  model.learnMany([[1], [9], [2], [8]], ["a", "b", "a", "b"]);
+  const file = write("eight.model", model.save());
+  expect(succeed(`inspect ${file}`)).toMatch(/^members +8$/m);
+  expect(JSON.parse(succeed(`inspect ${file} --json`)).members.map(({ name }) => name)).toEqual(mix);
+});
+
 test("it shows the model's warnings", () => {
   const model = new Classifier();
   model.learnMany([{ amount: 9 }, { amount: "900" }], ["a", "b"]);

@@ -8,7 +8,7 @@ import { attempt, byId, element } from "./elements.js";
 import { compact, percent, whole } from "./figures.js";
 import { JobRunner } from "./job-runner.js";
 
-const MEMBERS = [...LEARNERS.slice(1), "recalled"];
+const MEMBERS = [...LEARNERS.slice(1), "logistic", "slow-boost", "recalled"];
 const SHOWN_CHUNKS = 160;
 const LISTED_EVENTS = 5;
 /** Slow enough to watch. Rows a second counts only the time in each learner. */
