@@ -30,7 +30,8 @@ const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
 const FAILED_TRUST = 0.001;
 /** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
 const QUICK_POOLED = 0.3;
-const SITTING = 3;
+/** Chunks that a member with a short memory takes to get over a sorted one. */
+const SITTING = 10;
 const SCARCE_ROWS = 30;
 /** On text, trees cost several times what the linear member does, and must earn it. */
 const TEXT_COST = 4;
@@ -38,6 +39,9 @@ const TEXT_COST = 4;
 const SLOW_COST = 0.5;
 /** The share of the mixture's evidence that outlives a change of concept. */
 const KEPT_AFTER_CHANGE = 0.1;
+/** After a change, stored rows count as older by this many rare rows, and slow members wait for new ones. */
+const AGEING = 8_000;
+const SLOW_WAIT = 3;
 const RESERVOIR_VALUES = 2 ** 20;
 
 /**
@@ -102,7 +106,7 @@ class Auto implements Learner {
     const telling = !floodsNewClass(usual.rows, chunk.classSizes());
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
     const losses = lossesByClass(mixed, chunk);
-    const changed = telling && this.concepts.hasChanged(losses, chunk, usual);
+    const changed = telling && this.concepts.hasChanged(losses, chunk, usual) && !isSorted;
     const passage = telling && !changed ? passageOf(chunk, usual, this.context.chunkSize) : undefined;
     this.blend.review(mixed, forecasts, chunk, scores, passage, isSorted);
     if (changed) this.startConcept(chunk, sum(losses));
@@ -117,8 +121,11 @@ class Auto implements Learner {
     const hasScarce = chunk.classSizes().some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
     if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
     const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
+    // Slow members cost too much on wide rows.
     if (isWide) this.standDown(({ role }) => role === "slow", 1);
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
+    // A member that goes by its latest rows would take a batch of one class for the present. Wide rows protect
+    // a linear one, since a batch moves few of its weights.
     if (isSorted)
       this.standDown(({ role, learner }) => role === "side" || (!isWide && learner.learnRows !== undefined), SITTING);
     let words: Batch | undefined;
@@ -211,6 +218,8 @@ class Auto implements Learner {
     this.mixture.trust = this.startingTrust;
     this.mixture.evidence.forget(KEPT_AFTER_CHANGE);
     this.blend.distrustMembers();
+    this.context.reservoir.age(AGEING);
+    this.standDown(({ role }) => role === "slow", SLOW_WAIT);
   }
 
   /** Reweights the voters, and rests the one that adds least, if that is too little for its cost. */

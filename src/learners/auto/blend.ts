@@ -90,7 +90,9 @@ export class Blend {
     const used = inputs.slice(0, MEMBERS + this.memberCount);
     for (const [index, input] of used.entries()) scores.add(input, this.calibrator.coefficients[index]);
     scores.softmax();
-    if (passage) this.calibrator.evidence.add(likelihoodSlopes(used, scores, chunk), passage);
+    // Members lean toward the class of a batch while they learn it, so their scores on it are no guide.
+    if (isSorted && (passage?.hasRareRows ?? true)) this.calibrator.evidence.dropWaiting();
+    else if (passage) this.calibrator.evidence.add(likelihoodSlopes(used, scores, chunk), passage);
   }
 
   /** After a change of concept, only the mixture's weights know which members to believe. */

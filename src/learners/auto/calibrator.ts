@@ -55,6 +55,9 @@ export class Calibrator {
       this.coefficients[0] += this.coefficients[input] - this.believed[input];
       this.coefficients[input] = this.believed[input];
     }
+    // The old gradients would pull them back.
+    this.evidence.total.fill(0, 0, this.beliefs.length);
+    this.evidence.dropWaiting();
     this.coefficients[0] = Math.max(0.2, Math.min(2, this.coefficients[0]));
   }
 

@@ -10,7 +10,7 @@ const LONGEST_WAIT = 200;
 
 /** How a labelled chunk stands to a fair one. */
 export interface Passage {
-  /** The time that it covers, in fair chunks. Common rows keep that time, since rare ones may come in batches. */
+  /** The time that it covers, in fair chunks. Rare rows alone cover none, since they come in batches. */
   readonly chunks: number;
   readonly hasRareRows: boolean;
   /** The rare rows of a fair chunk. */
@@ -61,9 +61,13 @@ export class Evidence {
     this.decay = 1 - 1 / Math.min(LONGEST_WAIT, Math.max(memory.chunks, memory.rareRows / fairRareRows));
     const kept = exp(this.waited * log(this.decay));
     for (let at = 0; at < total.length; at++) total[at] = kept * total[at] + waiting[at];
-    waiting.fill(0);
-    this.waited = 0;
+    this.dropWaiting();
     return true;
+  }
+
+  dropWaiting(): void {
+    this.waiting.fill(0);
+    this.waited = 0;
   }
 
   forget(kept: number): void {

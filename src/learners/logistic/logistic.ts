@@ -82,8 +82,8 @@ export class Logistic implements Learner {
   }
 
   /**
-   * Scales all weights so that the rarer rows add up to their effective
-   * number, which is what the penalty must be weighed against. Returns that scale.
+   * Scales all weights so that the rarer rows add up to their effective number, which is what the penalty must be
+   * weighed against. Returns that scale.
    */
   private weighSample(): number {
     const { commonest } = this.context.reservoir.usual;

@@ -88,6 +88,11 @@ export class Reservoir {
     this.surprise += Math.max(1e-3, missed / meanWeight);
   }
 
+  /** Makes the stored rows older by the time that this many rare rows take to come. */
+  age(rareRows: number): void {
+    this.clock += Math.ceil(Math.min(LONGEST_HORIZON, rareRows / this.usual.rareShare || 0));
+  }
+
   add(chunk: Batch): void {
     this.usual.update(chunk);
     this.clock += chunk.count;

@@ -126,7 +126,14 @@ describe.each([1, 2, 3])("with seed %i", (seed) => {
 
 test("`mix` chooses the members", () => {
   const chunks = chunksOf(sourceOf(1, corner), 1, 0);
-  expect(namesOf(classifierAfter({}, ...chunks))).toEqual(["linear", "boost", "huwrs-ip", "cfim"]);
+  expect(namesOf(classifierAfter({}, ...chunks))).toEqual([
+    "linear",
+    "boost",
+    "logistic",
+    "slow-boost",
+    "huwrs-ip",
+    "cfim",
+  ]);
   expect(namesOf(classifierAfter({ mix: ["cfim", "linear"] }, ...chunks))).toEqual(["cfim", "linear"]);
 });
 
