@@ -29,7 +29,7 @@ const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
 /** A side member that has failed a trial gets no weight but what it earns. */
 const FAILED_TRUST = 0.001;
 /** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
-const QUICK_POOLED = 0.3;
+const QUICK_POOLED = 0.15;
 /** Chunks that a member with a short memory takes to get over a sorted one. */
 const SITTING = 10;
 const SCARCE_ROWS = 30;

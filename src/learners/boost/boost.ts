@@ -22,6 +22,8 @@ const columns = scratch.block(Int32Array);
 const LEAST_SHARE = 0.003;
 /** A handful of rows may not stand for most of the stream. */
 const MAX_WEIGHT = 8;
+/** Keeps the intercept of a class that has gone finite. */
+const LEAST_WEIGHT = 0.1;
 /** A tree has faded to e^-3, or 5%, by the time that it is dropped. */
 const FADING = 3;
 /** While the ensemble is short of trees, a chunk makes up a third of the shortfall. */
@@ -46,6 +48,8 @@ export class Boost implements Learner {
   private width = 0;
   /** What it predicts while it has no tree. */
   private priors: number[] = [];
+  /** Added to the margins in predictions. Fading pulls toward even odds, which would overstate a rare class. */
+  private intercepts: number[] = [];
 
   constructor(
     private readonly options: BoostOptions,
@@ -80,12 +84,13 @@ export class Boost implements Learner {
       for (const each of this.groves) each.fade(fade);
       grove.grow(round, this.pickClass(), columns.assign(random.sample(all, columnCount)), columnCount, fade);
     }
+    if (!this.context.asFormat1) this.fitIntercepts();
     this.dropOldest(grown + count - trees);
   }
 
   predict(rows: Batch, scores: Scores): void {
+    scores.fill(this.groves.length > 0 ? this.intercepts : this.priors.map(log));
     for (const grove of this.groves) grove.addMargins(rows, scores);
-    if (this.groves.length === 0) scores.fill(this.priors.map(log));
     scores.softmax(this.priors.length);
   }
 
@@ -94,13 +99,16 @@ export class Boost implements Learner {
   }
 
   save(predictOnly: boolean): State {
-    const { chunks, lastRound, width, priors } = this;
-    const fit = { priors, groves: this.groves.map((grove) => grove.save()) };
+    const { chunks, lastRound, width, priors, intercepts } = this;
+    const fit = { priors, intercepts, groves: this.groves.map((grove) => grove.save()) };
     return predictOnly ? fit : { ...fit, chunks, lastRound, width };
   }
 
   restore(saved: Saved, shape: Shape, predictOnly: boolean): void {
     this.priors = saved.at("priors").numbers([1, shape.classCount], [LEAST_SHARE, 1]);
+    // Format 1 had none.
+    if (!saved.at("intercepts").isAbsent)
+      this.intercepts = saved.at("intercepts").numbers([0, this.priors.length], [-50, 50]);
     const known = { width: shape.width, classCount: this.priors.length };
     for (const item of saved.at("groves").list([0, this.options.trees])) {
       this.groves.push(new Grove(this.context.arena, this.options).restore(item, known));
@@ -125,6 +133,20 @@ export class Boost implements Learner {
       weights[row] = Math.min(MAX_WEIGHT, weights[row] * scales[labels[row]]);
     // The kernels read whole vectors.
     sample.weights.reserve(sample.count + 4).view.fill(0, sample.count, sample.count + 4);
+  }
+
+  /** Brings each class's expected weight in the sample toward its usual share. */
+  private fitIntercepts(): void {
+    probabilities.reset(sample).add(margins, 1);
+    probabilities.softmax();
+    const [own, weights] = [probabilities.block.view, sample.weights.view];
+    const { count } = sample;
+    const total = sum(sample.classWeights());
+    this.intercepts = this.context.reservoir.usual.shares.map((share, label) => {
+      let expected = 0;
+      for (let row = 0, at = label * probabilities.stride; row < count; row++) expected += weights[row] * own[at + row];
+      return log((share * total + LEAST_WEIGHT) / (expected + LEAST_WEIGHT));
+    });
   }
 
   /** The grove that new trees join, or none while there is nothing to split on. */
