@@ -117,17 +117,22 @@ class Auto implements Learner {
     const { members } = this;
     const { reservoir } = this.context;
     const { usual } = reservoir;
+    const sizes = chunk.classSizes();
     // A member that rests through the few rows of a scarce class would never learn it.
-    const hasScarce = chunk.classSizes().some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
+    const hasScarce = sizes.some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
     if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
     const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
     // Slow members cost too much on wide rows.
     if (isWide) this.standDown(({ role }) => role === "slow", 1);
+    // On other rows of two classes, they bring all that side members would.
+    else if (chunk.classCount <= 2 && members.some(({ role, votes }) => role === "slow" && votes))
+      this.standDown(({ role }) => role === "side", 1);
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
     // A member that goes by its latest rows would take a batch of one class for the present. Wide rows protect
     // a linear one, since a batch moves few of its weights.
-    if (isSorted)
-      this.standDown(({ role, learner }) => role === "side" || (!isWide && learner.learnRows !== undefined), SITTING);
+    if (isSorted && !isWide) this.standDown(({ learner }) => learner.learnRows !== undefined, SITTING);
+    // Common rows alone, sorted or not, teach a side member nothing for its cost.
+    if (isSorted || sizes[usual.commonest] === chunk.count) this.standDown(({ role }) => role === "side", SITTING);
     let words: Batch | undefined;
     const wordsOnly = (): Batch => {
       words ??=

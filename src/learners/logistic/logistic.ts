@@ -11,7 +11,7 @@ import type { SamplingContext } from "../with-reservoir.js";
 import { RidgeFit } from "./ridge-fit.js";
 
 export const logisticOptions = {
-  sampleSize: v.optional(wholeNumberIn(2, 100_000), 8_000),
+  sampleSize: v.optional(wholeNumberIn(2, 100_000), 4_000),
   memory: v.optional(wholeNumberIn(1, 1_000_000), 8_000),
   evenShare: v.optional(numberIn(0, 1), 0.02),
 };
@@ -19,7 +19,7 @@ export const logisticOptions = {
 const sample = new Batch(scratch);
 
 /** It is refitted once the misses on new rows reach this share of those on the rows that it was fitted to. */
-const STALE = 0.125;
+const STALE = 0.25;
 const FIRST_ROUNDS = 3;
 const MOST_WEIGHTS = 2 ** 17;
 

@@ -14,8 +14,8 @@ import { ScoreHistory } from "./score-history.js";
 /** While no rule reads the digests, they fade over this many rows, */
 const IDLE_MEMORY = 40_000;
 /** and once they have a start they take only a share of the runs, since scoring an observed row costs a prediction. */
-const IDLE_START_ROWS = 4_000;
-const IDLE_STRIDE = 5;
+const IDLE_START_ROWS = 1_500;
+const IDLE_STRIDE = 13;
 
 /** Reused from chunk to chunk, unless one is so large that it is not worth holding on to. */
 const working = new Float64Array(4_096);
