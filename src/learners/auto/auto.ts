@@ -1,10 +1,8 @@
 import { Batch, type Shape } from "../../features/batch.js";
-import { isCategory } from "../../features/keys.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Arena, scratch } from "../../wasm/heap.js";
 import { type Definition, forecast, type Learner, type LearnerStatus } from "../learner.js";
-import { MOST_CORRELATED } from "../logistic/ridge-fit.js";
 import { sequence, sum } from "../parts/arithmetic.js";
 import { floodsNewClass } from "../parts/class-shares.js";
 import { Scores } from "../parts/scores.js";
@@ -19,6 +17,7 @@ import { Mixture } from "./mixture.js";
 import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
 import { RecentVotes } from "./recent-votes.js";
 import { type MemberName, RECIPES, type Role } from "./recipes.js";
+import { isText, Roster } from "./roster.js";
 
 const withoutPairs = new Batch(scratch);
 const ownScores: Scores[] = [];
@@ -30,18 +29,14 @@ const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
 const FAILED_TRUST = 0.001;
 /** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
 const QUICK_POOLED = 0.15;
-/** Chunks that a member with a short memory takes to get over a sorted one. */
-const SITTING = 10;
-const SCARCE_ROWS = 30;
 /** On text, trees cost several times what the linear member does, and must earn it. */
 const TEXT_COST = 4;
 /** A slow member fits seldom, so it has less to earn. */
 const SLOW_COST = 0.5;
 /** The share of the mixture's evidence that outlives a change of concept. */
 const KEPT_AFTER_CHANGE = 0.1;
-/** After a change, stored rows count as older by this many rare rows, and slow members wait for new ones. */
+/** After a change, stored rows count as older by this many rare rows. */
 const AGEING = 8_000;
-const SLOW_WAIT = 3;
 const RESERVOIR_VALUES = 2 ** 20;
 
 /**
@@ -50,6 +45,7 @@ const RESERVOIR_VALUES = 2 ** 20;
  */
 class Auto implements Learner {
   private readonly members: Member[];
+  private readonly roster: Roster;
   private readonly mixture: Mixture;
   private readonly blend: Blend;
   private readonly concepts: Concepts;
@@ -70,6 +66,7 @@ class Auto implements Learner {
     const create = (name: MemberName, arena: Arena): Learner =>
       RECIPES[name].create({ ...options.memberOptions[name] }, { ...context, arena });
     this.members = options.mix.map((name) => new Member(name, create(name, context.arena)));
+    this.roster = new Roster(this.members, context.reservoir, options.restBelow > 0);
     while (ownScores.length <= this.members.length) ownScores.push(new Scores(scratch));
     this.mixture = new Mixture(this.startingTrust);
     this.blend = new Blend(
@@ -115,24 +112,9 @@ class Auto implements Learner {
 
   learnChunk(chunk: Batch): void {
     const { members } = this;
-    const { reservoir } = this.context;
-    const { usual } = reservoir;
-    const sizes = chunk.classSizes();
-    // A member that rests through the few rows of a scarce class would never learn it.
-    const hasScarce = sizes.some((size, label) => size > 0 && usual.rows[label] - size < SCARCE_ROWS);
-    if (hasScarce) for (const member of members) if (member.role !== "slow") member.wake();
-    const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
-    // Slow members cost too much on wide rows.
-    if (isWide) this.standDown(({ role }) => role === "slow", 1);
-    // On other rows of two classes, they bring all that side members would.
-    else if (chunk.classCount <= 2 && members.some(({ role, votes }) => role === "slow" && votes))
-      this.standDown(({ role }) => role === "side", 1);
+    const { usual } = this.context.reservoir;
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
-    // A member that goes by its latest rows would take a batch of one class for the present. Wide rows protect
-    // a linear one, since a batch moves few of its weights.
-    if (isSorted && !isWide) this.standDown(({ learner }) => learner.learnRows !== undefined, SITTING);
-    // Common rows alone, sorted or not, teach a side member nothing for its cost.
-    if (isSorted || sizes[usual.commonest] === chunk.count) this.standDown(({ role }) => role === "side", SITTING);
+    this.roster.pickFor(chunk, isSorted);
     let words: Batch | undefined;
     const wordsOnly = (): Batch => {
       words ??=
@@ -186,12 +168,6 @@ class Auto implements Learner {
     return [...this.members.map(({ votes }) => votes), this.concepts.recalled !== undefined];
   }
 
-  /** Keeps some members from voting, if another member is there to vote. */
-  private standDown(isMeant: (member: Member) => boolean, chunks: number): void {
-    if (this.options.restBelow === 0 || !this.members.some((member) => member.votes && !isMeant(member))) return;
-    for (const member of this.members.filter(isMeant)) member.sitOut(chunks);
-  }
-
   private listVoters(): void {
     this.voters = [...this.members.map(({ votes, learner }) => (votes ? learner : undefined)), this.concepts.recalled];
     this.votes = this.voters.map((learner, voter) => learner && ownScores[voter]);
@@ -219,12 +195,11 @@ class Auto implements Learner {
   private startConcept(chunk: Batch, loss: number): void {
     const { weights } = this.mixture;
     this.concepts.turnOver(chunk, loss, this.members[weights.indexOf(Math.max(...weights))]);
-    for (const member of this.members) member.wake();
+    this.roster.startConcept();
     this.mixture.trust = this.startingTrust;
     this.mixture.evidence.forget(KEPT_AFTER_CHANGE);
     this.blend.distrustMembers();
     this.context.reservoir.age(AGEING);
-    this.standDown(({ role }) => role === "slow", SLOW_WAIT);
   }
 
   /** Reweights the voters, and rests the one that adds least, if that is too little for its cost. */
@@ -251,12 +226,6 @@ class Auto implements Learner {
       if (members[worst].role === "side") mixture.trust[worst] = FAILED_TRUST;
     }
   }
-}
-
-/** Whether rows have as many sparse entries as a message of some eight words, or a long list of other features. */
-function isText({ keys, entryCount, count }: Batch): boolean {
-  const categories = keys.view.subarray(0, Math.min(256, entryCount)).filter(isCategory).length;
-  return entryCount * (1 - (2 * categories) / Math.min(256, entryCount)) > 16 * count;
 }
 
 export const auto: Definition<typeof autoOptions> = {
