@@ -50,12 +50,15 @@ export class ClassTally {
   private warnOfNewClass(index: number): void {
     const { names } = this.classes;
     const folded = fold(names[index]);
-    const twin = names.findIndex((name) => fold(name) === folded);
+    const positive = this.positive?.toString();
+    const twin = [...names.slice(0, index), positive].find(
+      (name) => name !== undefined && name !== names[index] && fold(name) === folded,
+    );
     const subject = `class ${describe(names[index])}`;
     const rows = sum(this.rows);
     // A second class is awaited however late it comes, and so is one that was named.
-    const isAwaited = index < 2 || names[index] === this.positive?.toString();
-    if (twin < index) this.warnings.add(`${subject} differs from ${describe(names[twin])} only in case or spacing`);
+    const isAwaited = index < 2 || names[index] === positive;
+    if (twin !== undefined) this.warnings.add(`${subject} differs from ${describe(twin)} only in case or spacing`);
     else if (rows >= SETTLED_ROWS && !isAwaited) this.warnings.add(`${subject} first came after ${rows} rows`);
   }
 }

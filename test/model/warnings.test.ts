@@ -62,3 +62,8 @@ test("warnings are bounded, and saved", () => {
     expect(warningsOf(reloaded(model, { predictOnly }))).toEqual(warningsOf(model));
   }
 });
+
+test("a class that is `positive` but for its case draws one", () => {
+  const model = trained(payments(200), { positive: "Fraud" });
+  expect(warningsOf(model)).toEqual(['class "fraud" differs from "Fraud" only in case or spacing']);
+});

@@ -1,6 +1,7 @@
 import type { Batch } from "../../features/batch.js";
 import type { Classes } from "../../features/classes.js";
 import type { Label } from "../../features/row.js";
+import { floodsNewClass } from "../../learners/parts/class-shares.js";
 import type { Scores } from "../../learners/parts/scores.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
@@ -77,8 +78,12 @@ export class Decider {
     const probabilities = probabilitiesOf(rows, forecast);
     const chunk = { probabilities, labels: labels.view, weights: weights.view, count, classCount };
     const positive = this.positive(classWeights);
-    for (const each of new Set<Rule>([rule, adaptive])) each.update?.(chunk, positive);
-    if (!this.follow(classWeights)) return;
+    adaptive.update(chunk);
+    const added = rows.classWeights();
+    const before = classWeights.map((weight, label) => weight - added[label]);
+    // The scores of a class's first big batch would teach that its rows score nothing.
+    if (!this.follow(classWeights) || floodsNewClass(before, added)) return;
+    if (rule !== adaptive) rule.update?.(chunk, positive);
     history.addOutcomes(chunk);
     this.digest(history.labelled, this.runs[0]++, rows, () => probabilities, chunk.weights);
   }

@@ -73,3 +73,16 @@ test("a full save of format 1 starts a rule from the scores that its own rule ha
   expect(thresholds[0]).toBeGreaterThan(thresholds[1]);
   expect(thresholds[1]).toBeGreaterThan(thresholds[2]);
 });
+
+test.each(["fraud", "fine"])("a target gives useful labels after all %s rows and then the others", (first) => {
+  const rank = (row) => Number(past.labels[row] !== first);
+  const order = [...past.rows.keys()].sort((a, b) => rank(a) - rank(b));
+  const folders = { rows: order.map((row) => past.rows[row]), labels: order.map((row) => past.labels[row]) };
+  const model = trained(folders, { positive: "fraud", decision: { recall: 0.9 } });
+  for (const decision of [undefined, { precision: 0.5 }, { recall: 0.9 }]) {
+    if (decision) model.setDecision(decision);
+    const { recall, flagShare } = outcome(model);
+    expect(recall).toBeGreaterThan(decision?.precision ? 0.2 : 0.7);
+    expect(flagShare).toBeLessThan(0.3);
+  }
+});
