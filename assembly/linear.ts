@@ -3,6 +3,8 @@ import { exp, spreadMax, sumLanes } from "./lanes";
 // Weights are f32, feature-major, with the classes padded to `lanes`, a multiple of 4. Row 0 is the bias, and row
 // f + 1 is feature f. `evidence` has the same layout, and starts at zero.
 
+/** One row of text moves many weights, so its steps shrink sooner. */
+const UNIT_DAMPING: f32 = 2.5;
 /** Keeps the squares of gradients within f32. */
 const MOST_WEIGHT: f32 = 100;
 
@@ -87,7 +89,7 @@ function step(weight: usize, evidence: usize, gradient: v128, rate: f32, keep: v
  *
  * `streaks` has each class's misses less its false alarms, fading by `streakKeep` a row. Only confident mistakes add to
  * it: an error e adds e * max(0, 2 |e| - 1), times the row's weight up to 1. Where the label's streak before the row is
- * k > 1 times `streakLimit` in size, plain steps are divided by k, and unit steps by k^2.
+ * k times `streakLimit` in size, plain steps are divided by k, and unit steps by UNIT_DAMPING * k^2, if that is over 1.
  *
  * A vector of four classes takes no step if no weighted error in it is above `tolerance`. `workspace` takes `lanes` floats.
  */
@@ -121,9 +123,9 @@ export function trainLinear(
     const end = entries + (load<i32>(pointOffsets + (row << 2), 4) << 3);
     probabilities(first, end, weights, rowBytes, classCount, workspace);
     const label = load<i32>(labels + (row << 2)) << 2;
-    const excess = max<f32>(1, abs(load<f32>(streaks + label)) / streakLimit);
-    const plainStep = plainRate / excess,
-      unitStep = unitRate / (excess * excess);
+    const excess = abs(load<f32>(streaks + label)) / streakLimit;
+    const plainStep = plainRate / max<f32>(1, excess),
+      unitStep = unitRate / max<f32>(1, UNIT_DAMPING * excess * excess);
     const rowWeight = f32x4.splat(min<f32>(MOST_WEIGHT, load<f32>(rowWeights + (row << 2)) * perWeight));
     // One heavy row is no streak.
     const streakWeight = f32x4.pmin(rowWeight, f32x4.splat(1));

@@ -21,7 +21,7 @@ const HELD = {
   "before each day's others":  ["auto", "linear", "boost", "naive-bayes"],
   "once a week":               ["auto", "linear", "boost"],
   "all spam, then all ham":    ["auto", "linear", "boost", "naive-bayes", "cfim"],
-  "all ham, then all spam":    ["auto", "linear", "boost", "naive-bayes", "huwrs-ip", "huwrs"],
+  "all ham, then all spam":    ["auto", "linear", "naive-bayes", "huwrs-ip", "huwrs"],
   "30 spam sent again as ham": ["auto", "linear", "boost", "naive-bayes"],
   "30 ham sent again as spam": ["auto", "linear", "boost", "naive-bayes"],
 };

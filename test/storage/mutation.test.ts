@@ -9,8 +9,8 @@ import { forEachLearner, loadAny } from "../contract/learners.js";
 import { eventful, slice } from "../contract/streams.js";
 import { join, split } from "./layout.js";
 
-// For a longer search: MUTATION_RUNS=20000 MUTATION_SEED=2 npx vitest run mutation --testTimeout 0
-const numRuns = Number(process.env.MUTATION_RUNS ?? 300);
+// `npm run test:soak` searches longer.
+const numRuns = Number(process.env.MUTATION_RUNS ?? 60);
 const seed = Number(process.env.MUTATION_SEED ?? 1);
 
 const data = eventful(600);

@@ -29,6 +29,7 @@ const TRUST: Readonly<Record<Role, number>> = { quick: 1, slow: 1, side: 0.3 };
 const FAILED_TRUST = 0.001;
 /** A mixture ranks unlikely classes by its loudest voter alone, so quick members also join in a geometric mean. */
 const QUICK_POOLED = 0.15;
+const FORMAT_1_POOLED = 0.3;
 /** On text, trees cost several times what the linear member does, and must earn it. */
 const TEXT_COST = 4;
 /** A slow member fits seldom, so it has less to earn. */
@@ -66,11 +67,11 @@ class Auto implements Learner {
     const create = (name: MemberName, arena: Arena): Learner =>
       RECIPES[name].create({ ...options.memberOptions[name] }, { ...context, arena });
     this.members = options.mix.map((name) => new Member(name, create(name, context.arena)));
-    this.roster = new Roster(this.members, context.reservoir, options.restBelow > 0);
+    this.roster = new Roster(this.members, context.reservoir, options.restBelow > 0 && !context.asFormat1);
     while (ownScores.length <= this.members.length) ownScores.push(new Scores(scratch));
     this.mixture = new Mixture(this.startingTrust);
     this.blend = new Blend(
-      this.members.map(({ role }) => (role === "quick" ? QUICK_POOLED : 0)),
+      this.members.map(({ role }) => (role === "quick" ? (context.asFormat1 ? FORMAT_1_POOLED : QUICK_POOLED) : 0)),
       context.observeEvery,
     );
     this.concepts = new Concepts(options.concepts, context.arena, options.mix, create);

@@ -33,7 +33,7 @@ const TOLERANCE = 0.002;
 const QUIET_TOLERANCE = 0.5;
 /** Steps shrink once a class's recent misses, fading at each row, add up to more than the limit. */
 const STREAK_KEEP = 0.95;
-const STREAK_LIMIT = 0.8;
+const STREAK_LIMIT = 1;
 /** The first chunks are learned twice: rows are scarce then, and time is not. */
 const REPLAYED_CHUNKS = 8;
 const LEAST_RESCALING = 0.03;

@@ -57,7 +57,7 @@ export function trainLinear(
     const misses = probabilities.map((p, label) => +(label === labels[row]) - p);
     const rowWeight = Math.min(100, rowWeights[row] * perWeight);
     const errors = misses.map((miss) => miss * rowWeight);
-    const excess = Math.max(1, Math.abs(streaks[labels[row]]) / streakLimit);
+    const excess = Math.abs(streaks[labels[row]]) / streakLimit;
     for (const [label, miss] of misses.entries()) {
       const confidence = Math.max(0, 2 * Math.abs(miss) - 1);
       streaks[label] = streakKeep * streaks[label] + miss * confidence * Math.min(1, rowWeight);
@@ -70,7 +70,7 @@ export function trainLinear(
         const at = (feature + 1) * lanes + label;
         const gradient = errors[label] * value;
         evidence[at] = keep * evidence[at] + gradient * gradient;
-        const rate = feature < unitFrom ? plainRate / excess : unitRate / excess ** 2;
+        const rate = feature < unitFrom ? plainRate / Math.max(1, excess) : unitRate / Math.max(1, 2.5 * excess ** 2);
         weights[at] += (rate * gradient) / Math.sqrt(evidence[at] + floor);
       }
     }
