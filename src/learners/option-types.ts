@@ -1,19 +1,43 @@
 import * as v from "valibot";
 
+// Every check is a `custom` one, since each further kind of schema adds to the core's size.
+
+export function isNumberIn(given: unknown, least: number, most: number): given is number {
+  return typeof given === "number" && given >= least && given <= most;
+}
+
 export function numberIn(least: number, most: number): v.GenericSchema<number> {
-  const message = `must be a number from ${least} to ${most}`;
-  return v.pipe(v.number(message), v.minValue(least, message), v.maxValue(most, message));
+  return v.custom((given) => isNumberIn(given, least, most), `must be a number from ${least} to ${most}`);
 }
 
 export function wholeNumberIn(least: number, most: number): v.GenericSchema<number> {
-  const message = `must be a whole number from ${least} to ${most}`;
-  return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
+  return v.custom(
+    (given) => isNumberIn(given, least, most) && Number.isInteger(given),
+    `must be a whole number from ${least} to ${most}`,
+  );
 }
 
 export function oneOf<const Choice extends string>(...choices: Choice[]): v.GenericSchema<Choice> {
-  return v.picklist(choices, `must be one of ${choices.map((choice) => `"${choice}"`).join(", ")}`);
+  return v.custom((given) => choices.includes(given as Choice), `must be one of ${quoted(choices)}`);
 }
 
 export function flag(): v.GenericSchema<boolean> {
-  return v.boolean("must be true or false");
+  return v.custom((given) => typeof given === "boolean", "must be true or false");
+}
+
+/** `faultOf` says what is wrong with a value, if anything is. */
+export function checkedBy<Value>(faultOf: (given: unknown) => string | undefined): v.GenericSchema<Value> {
+  return v.custom(
+    (given) => faultOf(given) === undefined,
+    ({ input }) => `${faultOf(input)}`,
+  );
+}
+
+/** Any value, for an option that is checked elsewhere. */
+export function unchecked<Value = unknown>(): v.GenericSchema<Value> {
+  return v.custom(() => true);
+}
+
+export function quoted(choices: readonly string[]): string {
+  return choices.map((choice) => `"${choice}"`).join(", ");
 }

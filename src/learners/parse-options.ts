@@ -6,17 +6,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return describe(value) === "an object";
 }
 
-/** An option given as undefined counts as absent. */
-function withDefaults(given: object, defaults: object): object {
-  return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
-}
-
-/** Checks options, and fills in the defaults. `owner` names whose they are, for the error. */
+/** Checks options, and fills in those that are absent or undefined. `owner` names whose they are, for the error. */
 export function parseOptions<Entries extends v.ObjectEntries>(
   entries: Entries,
   given: unknown,
   owner: string,
-  defaults?: object,
+  defaults?: Readonly<Record<string, unknown>>,
 ): OptionsOf<Entries> {
   if (!isRecord(given)) throw new TypeError(`options must be an object, not ${describe(given)}`);
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(entries, name));
@@ -25,9 +20,21 @@ export function parseOptions<Entries extends v.ObjectEntries>(
       `unknown option ${describe(unknown)} for ${owner}; it takes ${Object.keys(entries).join(", ")}`,
     );
   }
-  const result = v.safeParse(v.object(entries), defaults ? withDefaults(given, defaults) : given, { abortEarly: true });
-  if (result.success) return result.output;
-  const [{ path, message, input }] = result.issues;
-  const received = typeof input === "object" && input !== null ? "" : `, not ${describe(input)}`;
-  throw new TypeError(`option "${String(path?.[0].key)}" ${message}${received}`);
+  const parsed: Record<string, unknown> = {};
+  for (const name in entries) {
+    const value = given[name] === undefined ? defaults?.[name] : given[name];
+    const { output, issues } = v.safeParse(entries[name], value);
+    if (issues) {
+      const received = typeof value === "object" && value !== null ? "" : `, not ${describe(value)}`;
+      throw new TypeError(`option "${name}" ${issues[0].message}${received}`);
+    }
+    if (output !== undefined) parsed[name] = output;
+  }
+  return parsed as OptionsOf<Entries>;
+}
+
+/** A list that its holder changed would no longer describe the model, and its save would not load. */
+export function frozenOptions<Options>(entries: readonly [string, unknown][]): Options {
+  const copies = entries.map(([name, value]) => [name, Array.isArray(value) ? Object.freeze([...value]) : value]);
+  return Object.freeze(Object.fromEntries(copies));
 }

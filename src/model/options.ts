@@ -12,10 +12,10 @@ import type { HuwrsIpOptions, HuwrsOptions } from "../learners/huwrs/options.js"
 import type { Definition, LearnerDefinition } from "../learners/learner.js";
 import type { LinearOptions } from "../learners/linear/linear.js";
 import type { NaiveBayesOptions } from "../learners/naive-bayes/naive-bayes.js";
-import { flag, wholeNumberIn } from "../learners/option-types.js";
-import { isRecord, parseOptions } from "../learners/parse-options.js";
+import { flag, unchecked, wholeNumberIn } from "../learners/option-types.js";
+import { frozenOptions, isRecord, parseOptions } from "../learners/parse-options.js";
 import { LEARNERS } from "../learners/registry.js";
-import { type Decision, decisionOption } from "./decision/decision.js";
+import { type Decision, decisionOption, frozenDecision } from "./decision/decision.js";
 import type { DriftEvent } from "./drift/monitor.js";
 
 /** The options that a save cannot hold. */
@@ -108,7 +108,7 @@ const callbacks = {
 };
 
 const commonOptions = {
-  learner: v.optional(v.unknown()),
+  learner: v.optional(unchecked()),
   chunkSize: v.optional(wholeNumberIn(2, 100_000), 500),
   observeEvery: v.optional(wholeNumberIn(1, 100_000)),
   seed: v.optional(wholeNumberIn(-(2 ** 53) + 1, 2 ** 53 - 1), 1),
@@ -152,18 +152,17 @@ export function resolveOptions(given: unknown): { definition: Definition; option
     ...definition.complete?.(parsed),
     learner: definition.name,
     observeEvery: observeEvery ?? Math.min(32, Math.ceil(chunkSize / 4)),
-    decision: decision ?? definition.decision ?? "argmax",
+    decision: frozenDecision(decision ?? definition.decision ?? "argmax"),
     fields: Object.freeze({ ...fields }),
   };
   // In a fixed order, so that equal models save to equal bytes.
   const sorted = Object.entries(resolved).sort(([a], [b]) => (a < b ? -1 : 1));
-  // A list that its holder changed would no longer describe the model, and its save would not load.
-  for (const entry of sorted) if (Array.isArray(entry[1])) entry[1] = Object.freeze([...entry[1]]) as never;
-  return { definition, onDrift, options: Object.freeze(Object.fromEntries(sorted)) as ResolvedOptions };
+  return { definition, onDrift, options: frozenOptions<ResolvedOptions>(sorted) };
 }
 
 export function withDecision(options: ResolvedOptions, decision: unknown): ResolvedOptions {
-  return Object.freeze({ ...options, ...parseOptions({ decision: decisionOption }, { decision }, "setDecision") });
+  const parsed = parseOptions({ decision: decisionOption }, { decision }, "setDecision");
+  return Object.freeze({ ...options, decision: frozenDecision(parsed.decision) });
 }
 
 export function resolveLoadOptions(given: unknown): LoadOptions {
@@ -171,7 +170,7 @@ export function resolveLoadOptions(given: unknown): LoadOptions {
 }
 
 const NO_OPTIONS = {};
-const learnOptions = { weight: v.optional(v.unknown()) };
+const learnOptions = { weight: v.optional(unchecked()) };
 const learnManyOptions = { weights: v.optional(v.custom<ArrayLike<unknown>>(isList, "must be an array of numbers")) };
 
 const saveOptions = {

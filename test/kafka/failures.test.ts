@@ -186,6 +186,7 @@ test("a trainer that was only paused cannot overwrite its successor's work", { t
   await servers[0].request("POST", `${PATH}/learn`, batches[0]);
   await eventually(async () => {
     for (const { logs } of servers) expect(logs.join()).toContain('"msg":"training"');
+    for (const server of servers) expect((await server.request("GET", PATH)).status).toBe(200);
   });
 
   const paused = await trainerOf(servers);

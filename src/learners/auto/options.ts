@@ -1,24 +1,32 @@
 import * as v from "valibot";
+import { describe } from "../../features/refusal.js";
 import type { OptionsOf } from "../learner.js";
-import { flag, numberIn, oneOf, wholeNumberIn } from "../option-types.js";
-import { isRecord, parseOptions } from "../parse-options.js";
+import { checkedBy, flag, numberIn, quoted, unchecked, wholeNumberIn } from "../option-types.js";
+import { frozenOptions, isRecord, parseOptions } from "../parse-options.js";
 import { type MemberName, RECIPES } from "./recipes.js";
 
 const MEMBERS = Object.keys(RECIPES) as MemberName[];
 
+function faultOfMix(given: unknown): string | undefined {
+  if (!Array.isArray(given)) return "must be a list of learners";
+  for (const name of given)
+    if (!MEMBERS.includes(name)) return `must be one of ${quoted(MEMBERS)}, not ${describe(name)}`;
+  return given.length > 0 && new Set(given).size === given.length
+    ? undefined
+    : "must list at least one learner, each once";
+}
+
 export type MemberOptions = Partial<Record<MemberName, Readonly<Record<string, unknown>>>>;
 
 export const autoOptions = {
-  mix: v.optional(
-    v.pipe(
-      v.array(oneOf(...MEMBERS), "must be a list of learners"),
-      v.check(
-        (names) => names.length > 0 && new Set(names).size === names.length,
-        "must list at least one learner, each once",
-      ),
-    ),
-    (): MemberName[] => ["linear", "boost", "logistic", "slow-boost", "huwrs-ip", "cfim"],
-  ),
+  mix: v.optional(checkedBy<MemberName[]>(faultOfMix), (): MemberName[] => [
+    "linear",
+    "boost",
+    "logistic",
+    "slow-boost",
+    "huwrs-ip",
+    "cfim",
+  ]),
   // `completeOptions` checks the names and the options, which depend on `mix`.
   memberOptions: v.optional(
     v.custom<MemberOptions>(
@@ -39,7 +47,7 @@ export type AutoOptions = OptionsOf<typeof autoOptions>;
 export function completeOptions(options: AutoOptions): Partial<AutoOptions> {
   const { mix } = options;
   const given = parseOptions(
-    Object.fromEntries(mix.map((name) => [name, v.optional(v.unknown(), {})])),
+    Object.fromEntries(mix.map((name) => [name, v.optional(unchecked(), {})])),
     options.memberOptions,
     '"memberOptions"',
   );
@@ -49,9 +57,7 @@ export function completeOptions(options: AutoOptions): Partial<AutoOptions> {
     const { archiveSize, ...shared } = entries;
     const own = RECIPES[name].role === "side" ? entries : shared;
     const parsed = parseOptions(own, given[name], `member "${name}"`, defaults);
-    // A list that its holder changed would no longer describe the member.
-    for (const value of Object.values(parsed)) Object.freeze(value);
-    return [name, Object.freeze(parsed)];
+    return [name, frozenOptions(Object.entries(parsed))];
   });
   return { memberOptions: Object.freeze(Object.fromEntries(members)) };
 }

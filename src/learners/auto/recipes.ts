@@ -19,7 +19,7 @@ interface Recipe<Entries extends v.ObjectEntries = v.ObjectEntries> {
   readonly role: Role;
   readonly options: Entries;
   /** Where its defaults as a member differ from the learner's own. */
-  readonly defaults?: object;
+  readonly defaults?: Readonly<Record<string, unknown>>;
   create(options: OptionsOf<Entries>, context: SamplingContext): Learner;
 }
 

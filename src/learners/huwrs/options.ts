@@ -1,17 +1,17 @@
 import * as v from "valibot";
 import { BINS } from "../../wasm/kernels.js";
 import type { OptionsOf } from "../learner.js";
-import { flag, numberIn, oneOf, wholeNumberIn } from "../option-types.js";
+import { checkedBy, flag, isNumberIn, numberIn, oneOf, wholeNumberIn } from "../option-types.js";
+
+function faultOfRange(given: unknown): string | undefined {
+  if (!Array.isArray(given) || given.length !== 2 || ![...given].every((share) => isNumberIn(share, 0, 1)))
+    return "must be two shares, such as [0.3, 0.7]";
+  return given[0] > given[1] ? "must give the smaller share first" : undefined;
+}
 
 export const huwrsOptions = {
   members: v.optional(wholeNumberIn(1, 1_000), 30),
-  subspace: v.optional(
-    v.pipe(
-      v.strictTuple([numberIn(0, 1), numberIn(0, 1)], "must be two shares, such as [0.3, 0.7]"),
-      v.check(([least, most]) => least <= most, "must give the smaller share first"),
-    ),
-    () => [0.3, 0.7] as [number, number],
-  ),
+  subspace: v.optional(checkedBy<[number, number]>(faultOfRange), () => [0.3, 0.7] as [number, number]),
   bins: v.optional(wholeNumberIn(2, BINS - 1), BINS - 1),
   sparseFeatures: v.optional(wholeNumberIn(1, 16_384), 256),
   maxDepth: v.optional(wholeNumberIn(1, 255), 24),

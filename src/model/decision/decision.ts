@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { isNumberIn } from "../../learners/option-types.js";
+import { isRecord } from "../../learners/parse-options.js";
 import { AdaptiveThreshold } from "./adaptive-threshold.js";
 import { FlagShare } from "./flag-share.js";
 import { argmax, Cutoff, type Rule } from "./rule.js";
@@ -15,29 +17,34 @@ export type Decision =
   | { readonly recall: number }
   | { readonly flagShare: number };
 
-const cost = v.pipe(v.number(), v.finite(), v.gtValue(0));
-const target = v.pipe(v.number(), v.gtValue(0), v.ltValue(1));
-const forms = v.union([
-  v.picklist(["adaptive", "argmax"]),
-  v.strictObject({ threshold: v.pipe(v.number(), v.minValue(0), v.maxValue(1)) }),
-  v.strictObject({ costs: v.pipe(v.strictObject({ falsePositive: cost, falseNegative: cost }), v.transform(freeze)) }),
-  v.strictObject({ precision: target }),
-  v.strictObject({ recall: target }),
-  v.strictObject({ flagShare: v.pipe(target, v.minValue(1e-6)) }),
-]);
+const isCost = (given: unknown): boolean => isNumberIn(given, Number.MIN_VALUE, Number.MAX_VALUE);
 
-/** Gives a frozen copy. It checks apart from parsing, so that every fault gets the one message that lists the forms. */
-export const decisionOption = v.pipe(
-  v.custom<Decision>(
-    (given) => v.is(forms, given),
-    'must be "adaptive", "argmax", { threshold } from 0 to 1, { precision } or { recall } between 0 and 1, ' +
-      "{ flagShare } from 0.000001 to below 1, or { costs: { falsePositive, falseNegative } } above 0",
-  ),
-  v.transform((given): Decision => freeze(v.parse(forms, given))),
+function isDecision(given: unknown): boolean {
+  if (!isRecord(given)) return given === "adaptive" || given === "argmax";
+  const [name, ...others] = Object.keys(given);
+  const value = given[name];
+  if (others.length > 0) return false;
+  if (name === "costs")
+    return (
+      isRecord(value) && Object.keys(value).length === 2 && [value.falsePositive, value.falseNegative].every(isCost)
+    );
+  if (!isNumberIn(value, 0, 1)) return false;
+  if (name === "precision" || name === "recall") return value > 0 && value < 1;
+  return name === "threshold" || (name === "flagShare" && value >= 1e-6 && value < 1);
+}
+
+export const decisionOption = v.custom<Decision>(
+  isDecision,
+  'must be "adaptive", "argmax", { threshold } from 0 to 1, { precision } or { recall } between 0 and 1, ' +
+    "{ flagShare } from 0.000001 to below 1, or { costs: { falsePositive, falseNegative } } above 0",
 );
 
-function freeze<Value>(value: Value): Value {
-  return Object.freeze(value);
+/** A copy that its caller cannot change, with its keys in a fixed order. */
+export function frozenDecision(decision: Decision): Decision {
+  if (typeof decision === "string") return decision;
+  if (!("costs" in decision)) return Object.freeze({ ...decision });
+  const { falsePositive, falseNegative } = decision.costs;
+  return Object.freeze({ costs: Object.freeze({ falsePositive, falseNegative }) });
 }
 
 export function createRule(decision: Decision, history = new ScoreHistory()): Rule {
