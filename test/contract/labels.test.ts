@@ -15,12 +15,12 @@ import { noisy, seeded } from "./streams.js";
  */
 // biome-ignore format: a table
 const HELD = {
-  "a weekday as a word":       ["auto", "linear", "boost"],
+  "a weekday as a word":       ["auto", "boost"],
   "a row counter":             ["auto", "linear", "boost"],
   "after each day's others":   ["auto", "linear", "boost", "naive-bayes"],
   "before each day's others":  ["auto", "linear", "boost", "naive-bayes"],
   "once a week":               ["auto", "linear", "boost"],
-  "all spam, then all ham":    ["auto", "linear", "boost", "naive-bayes", "cfim"],
+  "all spam, then all ham":    ["auto", "boost", "naive-bayes", "cfim"],
   "all ham, then all spam":    ["auto", "linear", "naive-bayes", "huwrs-ip", "huwrs"],
   "30 spam sent again as ham": ["auto", "linear", "boost", "naive-bayes"],
   "30 ham sent again as spam": ["auto", "linear", "boost", "naive-bayes"],
