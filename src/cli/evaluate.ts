@@ -10,7 +10,7 @@ import { addLearnerFlags, createModels, type LearnerFlags, parseWholeNumber } fr
 import { PredictionsFile } from "./predictions-file.js";
 import { Progress } from "./progress.js";
 import { ReportFile } from "./report/report-file.js";
-import { summaryLine, tableLines } from "./results-table.js";
+import { jsonLine, summaryLine, tableLines } from "./results-table.js";
 import { printLine, printNotice } from "./terminal.js";
 
 interface EvaluateFlags extends FileFlags, LearnerFlags {
@@ -120,9 +120,7 @@ function printResults(results: EvaluationResult[], labelColumn: string | undefin
   const summary = label + summaryLine(results[0]);
   if (flags.json) {
     printNotice(summary);
-    for (const { learner, rows, seconds, metrics } of results) {
-      printLine(JSON.stringify({ learner, rows, seconds, metrics }));
-    }
+    for (const result of results) printLine(jsonLine(result));
   } else {
     for (const line of [summary, "", ...tableLines(results)]) printLine(line);
   }

@@ -1,6 +1,8 @@
 import type { EvaluationResult, Metrics } from "../evaluate/index.js";
 
-const METRIC_COLUMNS: [heading: string, metric: keyof Metrics][] = [
+type Column = readonly [heading: string, metric: keyof Metrics];
+
+const METRIC_COLUMNS: Column[] = [
   ["accuracy", "accuracy"],
   ["kappa", "kappa"],
   ["G-mean", "gMean"],
@@ -11,6 +13,12 @@ const METRIC_COLUMNS: [heading: string, metric: keyof Metrics][] = [
   ["avg prec", "averagePrecision"],
   ["log loss", "logLoss"],
   ["Brier", "brier"],
+];
+export const FLAGGED_HEADING = "flagged";
+/** Shown only where the rows had times. */
+const DAILY_COLUMNS: Column[] = [
+  ["daily prec", "dailyPrecision"],
+  ["daily recall", "dailyRecall"],
 ];
 
 /** Not `toLocaleString`, whose first call loads locale data for longer than a small file takes to read. */
@@ -27,14 +35,29 @@ export function summaryLine({ rows, scored, unlabelled, classes, positive }: Eva
 
 /** The headings, then a row a learner. */
 export function tableCells(results: readonly EvaluationResult[]): string[][] {
+  // These follow the speed, so that a script that counts columns finds the others in their places.
+  const lastColumns: Column[] = [
+    [FLAGGED_HEADING, "flaggedShare"],
+    ...DAILY_COLUMNS.filter(([, metric]) => results.some(({ metrics }) => metrics[metric] !== null)),
+  ];
+  const headings = (columns: Column[]): string[] => columns.map(([heading]) => heading);
+  const figures = (columns: Column[], metrics: Metrics): string[] =>
+    columns.map(([, metric]) => metrics[metric]?.toFixed(4) ?? "-");
   return [
-    ["learner", ...METRIC_COLUMNS.map(([heading]) => heading), "rows/s"],
+    ["learner", ...headings(METRIC_COLUMNS), "rows/s", ...headings(lastColumns)],
     ...results.map(({ learner, metrics, rows, seconds }) => [
       learner,
-      ...METRIC_COLUMNS.map(([, metric]) => metrics[metric]?.toFixed(4) ?? "-"),
+      ...figures(METRIC_COLUMNS, metrics),
       count(rows / seconds),
+      ...figures(lastColumns, metrics),
     ]),
   ];
+}
+
+export function jsonLine({ learner, rows, seconds, metrics }: EvaluationResult): string {
+  const shown: Partial<Metrics> = { ...metrics };
+  for (const [, metric] of DAILY_COLUMNS) if (shown[metric] === null) delete shown[metric];
+  return JSON.stringify({ learner, rows, seconds, metrics: shown });
 }
 
 export function tableLines(results: readonly EvaluationResult[]): string[] {

@@ -1,4 +1,6 @@
+import { describe } from "../features/refusal.js";
 import type { Label } from "../features/row.js";
+import { DailyTop } from "./daily-top.js";
 import { Ranking } from "./ranking.js";
 import { Tally } from "./tally.js";
 
@@ -16,6 +18,12 @@ export interface Metrics {
   brier: number | null;
   meanChunkAccuracy: number | null;
   meanChunkKappa: number | null;
+  /** The share of rows predicted as the positive class, or with more than two classes as any but the commonest. */
+  flaggedShare: number | null;
+  /** Of each UTC day's `topK` rows most likely to be positive, the share that are. `null` if rows have no times. */
+  dailyPrecision: number | null;
+  /** The share of positive rows that are among their day's `topK`. `null` if rows have no times. */
+  dailyRecall: number | null;
 }
 
 export interface Scores {
@@ -40,12 +48,14 @@ type Probabilities = Readonly<Record<string, number>>;
 export const MIN_RANKED_ROWS = 20;
 /** Other tools sum probabilities in single precision, which can land just above 1. */
 const MAX_PROBABILITY = 1 + 1e-6;
+const DEFAULT_TOP_K = 100;
 
 /** The counts and scores behind a `Scorer`, with what an evaluation and its report need besides. */
 export class ScoreSheet {
   private readonly namedPositive: string | undefined;
   private readonly classes = new Map<string, ScoredClass>();
   readonly pooled = new Tally();
+  private readonly daily: DailyTop;
   private chunk = new Tally();
   private readonly chunkAccuracies: number[] = [];
   private readonly chunkKappas: number[] = [];
@@ -57,17 +67,25 @@ export class ScoreSheet {
   private readonly rowClasses: ScoredClass[] = [];
   private readonly rowScores: number[] = [];
 
-  /** `onRow` gets each row's classes by index. */
+  /** `onRow` gets each row's classes by index. `topK` is how many rows a day the daily metrics pick. */
   constructor(
     positive: Label | undefined,
     private readonly onRow?: (actual: number, predicted: number | null) => void,
+    readonly topK: number = DEFAULT_TOP_K,
   ) {
+    if (!Number.isSafeInteger(topK) || topK < 1) {
+      throw new TypeError(`option "topK" must be a whole number from 1, not ${describe(topK)}`);
+    }
+    this.daily = new DailyTop(topK);
     this.namedPositive = positive?.toString();
   }
 
   /** `names` are the keys of `probabilities`: listing keys such as "0" is slow, so rows that share them share a list. */
-  add(actual: Label, label: Label | null, probabilities: Probabilities, names: readonly string[]): void {
+  add(actual: Label, label: Label | null, probabilities: Probabilities, names: readonly string[], time?: number): void {
     if (actual === null || actual === undefined) throw new TypeError("a row with no actual label cannot be scored");
+    if (time !== undefined && !Number.isFinite(time)) {
+      throw new TypeError(`a row's time must be a number of Unix milliseconds, not ${describe(time)}`);
+    }
     const count = this.readRow(probabilities, names);
     if (count > 0) this.sawProbabilities = true;
     else if (label !== null) this.sawBareLabel = true;
@@ -76,6 +94,7 @@ export class ScoreSheet {
     this.pooled.add(truth.index, predicted);
     this.chunk.add(truth.index, predicted);
     this.onRow?.(truth.index, predicted);
+    if (time !== undefined) this.addToDay(time, truth, count);
 
     let truthScore = 0;
     for (let k = 0; k < count; k++) {
@@ -126,6 +145,8 @@ export class ScoreSheet {
     const described = binary ? present.filter(({ name }) => name === positive) : present;
     const areas = this.ranked(positive).map((each) => each.ranking.areas(rowsOf(each), pooled.rows - rowsOf(each)));
     const meanLogRecall = mean(present.map(({ index }) => Math.log(pooled.recall(index))));
+    const dailyClass = this.dailyClass();
+    const daily = dailyClass && this.daily.rates(dailyClass.index);
 
     return {
       scored: pooled.rows,
@@ -145,8 +166,34 @@ export class ScoreSheet {
         brier: hasProbabilities ? this.squaredErrorSum / pooled.rows / (binary ? 2 : 1) : null,
         meanChunkAccuracy: mean([...this.chunkAccuracies, this.chunk.accuracy()]),
         meanChunkKappa: mean([...this.chunkKappas, this.chunk.kappa()]),
+        flaggedShare: defined(this.flaggedRows(positive, present.at(-1)) / pooled.rows),
+        dailyPrecision: daily ? defined(daily.precision) : null,
+        dailyRecall: daily ? defined(daily.recall) : null,
       },
     };
+  }
+
+  /** The class by whose probability each day's rows are picked. */
+  dailyClass(): ScoredClass | undefined {
+    const name = this.namedPositive ?? this.present().at(0)?.name;
+    return name === undefined ? undefined : this.ranked(name).at(0);
+  }
+
+  private flaggedRows(positive: string | null, commonest: ScoredClass | undefined): number {
+    return [...this.classes.values()]
+      .filter((each) => (positive === null ? each !== commonest : each.name === positive))
+      .reduce((sum, { index }) => sum + this.pooled.predictionsOf(index), 0);
+  }
+
+  private addToDay(time: number, truth: ScoredClass, count: number): void {
+    const day = this.daily.dayAt(time);
+    day.addRow(truth.index);
+    for (let k = 0; k < count; k++) {
+      const each = this.rowClasses[k];
+      // With none named, any class may end up the rarest.
+      if (this.namedPositive !== undefined && each.name !== this.namedPositive) continue;
+      day.topOf(each.index).add(this.rowScores[k], each === truth);
+    }
   }
 
   /** Checks the whole row before any of it is counted, so that a refused row leaves the scores as they were. */

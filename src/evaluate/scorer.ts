@@ -16,18 +16,22 @@ export type { Metrics, Scores } from "./score-sheet.js";
 export class Scorer {
   readonly #sheet: ScoreSheet;
 
-  /** Of two classes, `positive` is the one that matters. It defaults to the rarer. */
-  constructor({ positive, ...others }: { positive?: Label } = {}) {
-    refuseOthers(others, "a Scorer", "positive");
-    this.#sheet = new ScoreSheet(positive);
+  /**
+   * Of two classes, `positive` is the one that matters. It defaults to the rarer. `topK` is how many rows a day the
+   * daily metrics pick, 100 by default.
+   */
+  constructor({ positive, topK, ...others }: { positive?: Label; topK?: number } = {}) {
+    refuseOthers(others, "a Scorer", "positive and topK");
+    this.#sheet = new ScoreSheet(positive, undefined, topK);
   }
 
   /**
    * A class that `probabilities` leaves out has probability 0. A `null` label counts as a mistake. After a label with
-   * no `probabilities`, the metrics that need them are `null`.
+   * no `probabilities`, the metrics that need them are `null`. The daily metrics count the rows that have a `time`, in
+   * Unix milliseconds.
    */
-  add(actual: Label, label: Label | null, probabilities: Readonly<Record<string, number>> = {}): void {
-    this.#sheet.add(actual, label, probabilities, Object.keys(probabilities));
+  add(actual: Label, label: Label | null, probabilities: Readonly<Record<string, number>> = {}, time?: number): void {
+    this.#sheet.add(actual, label, probabilities, Object.keys(probabilities), time);
   }
 
   /** Ends a chunk, for `meanChunkAccuracy` and `meanChunkKappa`. Rows added since the last call count as one more. */

@@ -32,10 +32,10 @@ test("prints a table with a line a learner, and no progress bar off a terminal",
     'label column "class"; 230 rows, 180 scored; positive class "rare" (36 scored)',
     "",
     expect.stringMatching(
-      /^learner +accuracy +kappa +G-mean +precision +recall +F1 +ROC AUC +avg prec +log loss +Brier +rows\/s$/,
+      /^learner +accuracy +kappa +G-mean +precision +recall +F1 +ROC AUC +avg prec +log loss +Brier +rows\/s +flagged$/,
     ),
-    expect.stringMatching(/^naive-bayes( +\d+\.\d{4}){10} +[\d,]+$/),
-    expect.stringMatching(/^cfim( +\d+\.\d{4}){10} +[\d,]+$/),
+    expect.stringMatching(/^naive-bayes( +\d+\.\d{4}){10} +[\d,]+ +0\.\d{4}$/),
+    expect.stringMatching(/^cfim( +\d+\.\d{4}){10} +[\d,]+ +0\.\d{4}$/),
     "",
   ]);
 });
@@ -60,7 +60,8 @@ test("--predictions holds every row after the first chunk, and scores as --json 
     if (actual !== null) scorer.add(actual, label, probabilities);
     if (i % 50 === 49) scorer.endChunk();
   });
-  expect(JSON.parse(stdout).metrics).toEqual(scorer.result().metrics);
+  const { dailyPrecision, dailyRecall, ...untimed } = scorer.result().metrics;
+  expect(JSON.parse(stdout).metrics).toEqual(untimed);
 });
 
 test("gzip, standard input and the file flags give the plain file's result", () => {

@@ -24,7 +24,7 @@ describe(`agrees with scikit-learn ${reference.version}`, () => {
       const result = scorer.result();
       expect(result.positive).toBe(positive);
       expect(Object.keys(result.classes).sort()).toEqual(classes);
-      expect(result.metrics).toEqual(
+      expect(result.metrics).toMatchObject(
         Object.fromEntries(Object.entries(metrics).map(([name, value]) => [name, expect.closeTo(value, 12)])),
       );
     });

@@ -39,6 +39,7 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
     <h1>Evaluation of ${nameOf(file)}</h1>${facts(first, setting)}
     <h2>Results</h2>
     <p>Each chunk was predicted before it was learned. Precision, recall, F1 and the two areas ${subject}.
+    ${flaggedNote(first)} ${dailyNote(runs)}
     ${many && "Learners are in order of kappa, and the best of each column is bold."}
     ${decisionNote(runs.map(({ options }) => options)) ?? false}</p>${resultsTable(runs)}
     <div>${many && legend(runs)}
@@ -55,6 +56,19 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
     <h2>Options</h2>${runs.map(optionsLine)}
     </main><footer><p>Skewstream ${version}</p></footer></body></html>`.markup
   }\n`;
+}
+
+function flaggedNote({ result: { positive } }: Run): Html {
+  const flagged = positive === null ? "any class but the commonest" : theClass(positive);
+  return html`Flagged is the share of rows predicted as ${flagged}.`;
+}
+
+function dailyNote(runs: readonly Run[]): Html | false {
+  const sheet = runs.find(({ result }) => result.metrics.dailyPrecision !== null)?.sheet;
+  const picked = sheet?.dailyClass();
+  if (!sheet || !picked) return false;
+  return html`The daily figures are for the ${count(sheet.topK)} rows of each UTC day that are most likely to be of
+    ${theClass(picked.name)}.`;
 }
 
 function optionsLine({ options: { learner, fields, chunkSize, seed, positive, ...own } }: Run): Html {

@@ -1,5 +1,5 @@
 import type { ScoredClass } from "../../evaluate/score-sheet.js";
-import { count, tableCells } from "../results-table.js";
+import { count, FLAGGED_HEADING, tableCells } from "../results-table.js";
 import { type Html, html, nameOf, shorten } from "./html.js";
 import type { Run } from "./run.js";
 import { swatch } from "./series.js";
@@ -17,7 +17,8 @@ export function resultsTable(runs: readonly Run[]): Html {
   const numberIn = (cell: string) => Number(cell.replaceAll(",", ""));
   const best = headings.map((heading, column) => {
     const values = rows.map((cells) => numberIn(cells[column])).filter(Number.isFinite);
-    if (new Set(values).size < 2) return undefined;
+    // Flagging more is neither better nor worse.
+    if (heading === FLAGGED_HEADING || new Set(values).size < 2) return undefined;
     return LOWER_IS_BETTER.includes(heading) ? Math.min(...values) : Math.max(...values);
   });
   const lines = rows.map(([learner, ...figures], i) => {
