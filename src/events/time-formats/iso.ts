@@ -1,4 +1,4 @@
-import { sinceMidnight, startOfDay, zoneDistance } from "./calendar.js";
+import { DAY_MILLISECONDS, daysSince1970, isDate, sinceMidnight, zoneDistance } from "./calendar.js";
 
 const SPACE = 32;
 const PLUS = 43;
@@ -9,7 +9,7 @@ const COLON = 58;
 const LETTER_T = 84;
 const LETTER_Z = 90;
 /** Keeps any number made from it negative, which the calendar refuses. NaN would cost the integer arithmetic. */
-const NOT_DIGITS = -10_000;
+const NOT_DIGITS = -100_000;
 
 /**
  * The usual form, `2026-01-31[T10:00:00[.000][Z|+01:00]]`, with no regular expression and no allocation, as every
@@ -18,12 +18,21 @@ const NOT_DIGITS = -10_000;
 export function readIsoTime(text: string): number {
   const { length } = text;
   if (length < 10 || text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return Number.NaN;
-  const day = startOfDay(100 * twoDigits(text, 0) + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
-  if (length === 10) return day;
+  const year = 100 * twoDigits(text, 0) + twoDigits(text, 2);
+  const month = twoDigits(text, 5);
+  const day = twoDigits(text, 8);
+  if (!isDate(year, month, day)) return Number.NaN;
+  // The parts are small integers until here: a larger number is boxed when a call returns it.
+  return daysSince1970(year, month, day) * DAY_MILLISECONDS + (length === 10 ? 0 : timeOfDay(text));
+}
+
+/** Milliseconds from the date's midnight in UTC. */
+function timeOfDay(text: string): number {
+  const { length } = text;
   if (length < 19 || text.charCodeAt(13) !== COLON || text.charCodeAt(16) !== COLON) return Number.NaN;
   const separator = text.charCodeAt(10);
   if (separator !== LETTER_T && separator !== SPACE) return Number.NaN;
-  let time = day + sinceMidnight(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17));
+  let time = sinceMidnight(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17));
   let at = 19;
   if (length > 20 && text.charCodeAt(at) === POINT) {
     at++;
