@@ -5,6 +5,7 @@ import { Recording } from "../evaluate/recording.js";
 import { RowError } from "../index.js";
 import { FileError, type RowSource } from "../streams/read-rows.js";
 import { decisionNote } from "./decision-note.js";
+import { EventHint } from "./event-hint/hint.js";
 import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, createModels, type LearnerFlags, parseWholeNumber } from "./learner-flags.js";
 import { PredictionsFile } from "./predictions-file.js";
@@ -44,6 +45,7 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
   const { delay } = flags;
   const name = displayName(file);
   const progress = await Progress.create();
+  const hint = new EventHint();
   let source: RowSource;
   let output: PredictionsFile | undefined;
   const evaluations = models.map((model, i) => {
@@ -60,7 +62,7 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
   try {
     source = await openFile(file, flags, progress, { fields, weight: flags.weight });
     if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, file);
-    await feed(evaluations, source, name, 2 * chunkSize + delay);
+    await feed(evaluations, source, name, 2 * chunkSize + delay, hint);
   } finally {
     progress.clear();
     output?.close();
@@ -73,6 +75,7 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
   printResults(results, labelColumn, flags);
   const note = decisionNote(models.map(({ options }) => options));
   if (note !== undefined) printNotice(note);
+  hint.print();
   for (const recording of recordings) recording.finish();
   reportFile?.write(
     evaluations.map(({ sheet }, i) => ({
@@ -86,12 +89,19 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
 }
 
 /** A row can be refused until its label is learned, by when it is at most `lag` rows older than the batch being read. */
-async function feed(evaluations: Protocol[], source: RowSource, file: string, lag: number): Promise<void> {
+async function feed(
+  evaluations: Protocol[],
+  source: RowSource,
+  file: string,
+  lag: number,
+  hint: EventHint,
+): Promise<void> {
   let rowsRead = 0;
   let recentLines: number[] = [];
   try {
     for await (const { rows, labels, lines, weights } of source) {
       recentLines = recentLines.slice(-lag).concat(lines);
+      hint.add(rows);
       rowsRead += rows.length;
       for (const evaluation of evaluations) evaluation.push(rows, labels, weights);
     }

@@ -11,6 +11,13 @@ export function printable(text: string): string {
   );
 }
 
+/** Quotes text so that it can be pasted into a shell as one word, even after `printable`. */
+export function shellWord(text: string): string {
+  if (/^[\w@+:,./-]+$/.test(text)) return text;
+  if (printable(text) === text) return `'${text.replaceAll("'", "'\\''")}'`;
+  return `$'${printable(text.replace(/['\\]/g, "\\$&"))}'`;
+}
+
 /** One line of results. */
 export function printLine(line: string): void {
   process.stdout.write(`${printable(line)}\n`);

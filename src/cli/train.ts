@@ -6,6 +6,7 @@ import { AtomicFile } from "./atomic-file.js";
 import { ClassNames } from "./class-names.js";
 import { ColumnCheck } from "./column-check.js";
 import { type ColumnRoles, columnKinds, combineRoles, savedRoles } from "./column-roles.js";
+import { EventHint } from "./event-hint/hint.js";
 import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, checkFlagsAgree, createModels, type LearnerFlags } from "./learner-flags.js";
 import { loadModel } from "./model-file.js";
@@ -47,12 +48,14 @@ async function train(file: string, flags: TrainFlags): Promise<void> {
   const saved = savedRoles(model, flags.model);
   const roles = combineRoles(model, saved, flags);
   const progress = await Progress.create();
+  // An existing model's options are fixed, so the hint would come too late.
+  const hint = output.existed ? undefined : new EventHint();
   let source: RowSource;
   let tally: Tally;
   try {
     source = await openFile(file, flags, progress, { ...roles, fields: columnKinds(model, roles) });
     checkKeepsFields(model, roles, source.labelColumn);
-    tally = await learn(model, source, displayName(file), progress);
+    tally = await learn(model, source, displayName(file), progress, hint);
   } finally {
     progress.clear();
   }
@@ -76,6 +79,7 @@ async function train(file: string, flags: TrainFlags): Promise<void> {
   // The model goes last: if it has not been replaced, the command can be run again without learning a row twice.
   AtomicFile.replace(contents.set(output, model.save({ metadata })));
   printLine(summary(source.labelColumn, tally, `${flags.model} has learned ${count(learned)} in all`));
+  hint?.print();
 }
 
 function openModel({ path, existed }: AtomicFile, flags: TrainFlags): Classifier {
@@ -102,13 +106,20 @@ function checkKeepsFields(model: Classifier, { ignore, weight }: ColumnRoles, la
 }
 
 /** Never flushes: a part-filled chunk is saved as it is, and the next file fills it. */
-async function learn(model: Classifier, source: RowSource, file: string, progress: Progress): Promise<Tally> {
+async function learn(
+  model: Classifier,
+  source: RowSource,
+  file: string,
+  progress: Progress,
+  hint?: EventHint,
+): Promise<Tally> {
   const { classes, fields } = model.status();
   const names = new ClassNames(classes.map(String), file, source.labelColumn ?? "label", progress.warn);
   const columns = new ColumnCheck(file, Object.keys(fields), progress.warn);
   const tally = { learned: 0, unlabelled: 0 };
   for await (const batch of source) {
     columns.add(batch.rows);
+    hint?.add(batch.rows);
     const rows: Row[] = [];
     const labels: string[] = [];
     const lines: number[] = [];
