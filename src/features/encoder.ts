@@ -1,8 +1,9 @@
 import { scratch } from "../wasm/heap.js";
 import { Batch } from "./batch.js";
 import type { Classes } from "./classes.js";
+import { flatten, isMissingValue, needsFlattening } from "./flatten.js";
 import { LIMITS } from "./limits.js";
-import { describe, Refusal } from "./refusal.js";
+import { checkNameLength, describe, notARow, notAValue, Refusal } from "./refusal.js";
 import { RowError, type SparseVector } from "./row.js";
 import { ColumnSet, type Labelling, type RowSource } from "./row-source.js";
 import type { Field, Schema, SeenKind } from "./schema.js";
@@ -117,7 +118,7 @@ export class Encoder {
     else if (typeof row !== "object" || row === null) throw notARow(row);
     else if (isList(row)) this.placeList(dense, start, row);
     else if (isSparseVector(row)) this.place(dense, start, 0, "features", row);
-    else this.placeRecord(dense, start, row as Record<string, unknown>);
+    else this.placeRecord(dense, start, row as Record<string, unknown>, false);
 
     const informative = this.deferred.length > 0 && this.writeDeferred(index, learning);
     staged.offsets.view[staged.count] = this.sparse.count;
@@ -129,11 +130,16 @@ export class Encoder {
     const names = this.indexNames;
     while (names.length < row.length) names.push(String(names.length));
     for (let position = 0; position < row.length; position++) {
-      this.place(dense, start, position, names[position], row[position]);
+      const value = row[position];
+      if (needsFlattening(value)) {
+        this.placeFlattened(dense, start, row);
+        return;
+      }
+      this.place(dense, start, position, names[position], value);
     }
   }
 
-  private placeRecord(dense: Float64Array, start: number, row: Record<string, unknown>): void {
+  private placeRecord(dense: Float64Array, start: number, row: Record<string, unknown>, isFlat: boolean): void {
     let position = 0;
     const { names, columns } = this.recentFields();
     for (const name in row) {
@@ -141,17 +147,27 @@ export class Encoder {
       // The usual case, spelt out because wide rows spend most of their time here.
       const column = position < names.length && names[position] === name ? columns[position] : -1;
       if (column >= 0 && typeof value === "number" && value - value === 0) dense[start + column] = value;
-      else this.place(dense, start, position, name, value);
+      else if (isFlat || !needsFlattening(value)) this.place(dense, start, position, name, value);
+      else {
+        this.placeFlattened(dense, start, row);
+        return;
+      }
       position++;
     }
     // A Map, a Date or a Promise has no keys, and would pass for a row of missing values.
     if (position === 0 && describe(row) !== "an object") throw notARow(row);
   }
 
+  /** Starts the row again. Finding out on the way that a row is nested saves flat rows a pass. */
+  private placeFlattened(dense: Float64Array, start: number, row: object): void {
+    this.deferred.length = 0;
+    this.placeRecord(dense, start, flatten(row, true), true);
+  }
+
   private place(dense: Float64Array, start: number, position: number, name: string, value: unknown): void {
     const field = this.fieldAt(position, name);
     if (typeof value === "number" && field.column >= 0 && value - value === 0) dense[start + field.column] = value;
-    else if (value !== null && value !== undefined && !Number.isNaN(value)) this.deferred.push({ field, value });
+    else if (!isMissingValue(value)) this.deferred.push({ field, value });
   }
 
   private recentFields(): RecentFields {
@@ -164,9 +180,7 @@ export class Encoder {
     const { fields, names, columns } = this.recentFields();
     if (position < names.length && names[position] === name) return fields[position];
     if (position >= LIMITS.fieldsInRow) throw tooManyFields();
-    if (name.length > LIMITS.nameLength) {
-      throw new Refusal(`has a name over ${LIMITS.nameLength} characters long`, name);
-    }
+    checkNameLength(name);
     const field = this.schema.field(name);
     fields[position] = field;
     names[position] = name;
@@ -192,7 +206,10 @@ export class Encoder {
         this.sparse.writeVector(field, value as SparseVector);
         informative ||= known;
       } else if (kind !== "number") {
-        informative = (this.sparse.writeString(field, String(value)) && known) || informative;
+        const says = Array.isArray(value)
+          ? this.sparse.writeSet(field, value)
+          : this.sparse.writeString(field, String(value));
+        informative ||= says && known;
       } else if (field.column >= 0) {
         staged.dense.view[row * staged.width + field.column] = Number(value);
       } else if (this.schema.isFull) {
@@ -216,7 +233,9 @@ function kindOf({ name, declared }: Field, value: unknown): SeenKind {
     if (declared !== undefined) throw new Refusal(`is declared as ${declared}, but holds a sparse vector`, name);
     return "sparse";
   }
-  throw new Refusal(`holds ${describe(value)}; it must be a number, string, boolean, null or sparse vector`, name);
+  if (!Array.isArray(value)) throw notAValue(name, value);
+  if (declared === "number") throw new Refusal("is declared a number, but holds an array of strings", name);
+  return declared ?? "category";
 }
 
 /** Shorter names first, which puts an array's fields in the order of their indices. */
@@ -227,10 +246,6 @@ function byName({ field: a }: Deferred, { field: b }: Deferred): number {
 function hasNumber(dense: Float64Array, row: number, width: number): boolean {
   for (let at = row * width; at < (row + 1) * width; at++) if (!Number.isNaN(dense[at])) return true;
   return false;
-}
-
-function notARow(row: unknown): Refusal {
-  return new Refusal(`a row must be a string, an array, a sparse vector or a record, not ${describe(row)}`);
 }
 
 function tooManyFields(): Refusal {

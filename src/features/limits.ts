@@ -3,6 +3,8 @@ export const LIMITS = {
   textLength: 4_000_000,
   nameLength: 1_000,
   fieldsInRow: 100_000,
+  nesting: 32,
+  arrayLength: 10_000,
   sparseEntries: 1_000_000,
   classes: 1_000,
   leastWeight: 1e-6,

@@ -4,7 +4,7 @@ import { LIMITS } from "./limits.js";
 import { describe, Refusal } from "./refusal.js";
 import type { SparseVector } from "./row.js";
 import type { Field } from "./schema.js";
-import { TextHasher } from "./text.js";
+import { dropRepeats, TextHasher } from "./text.js";
 
 const MAX_FLOAT = 3.4e38;
 const MAX_INDEX = 2 ** 32 - 1;
@@ -32,17 +32,28 @@ export class SparseWriter {
   }
 
   /** Returns whether the string says anything: it is a declared category, or has a token. */
-  writeString(field: Field, text: string): boolean {
-    if (text.length > LIMITS.textLength) {
-      throw new Refusal(`has ${text.length} characters; the limit is ${LIMITS.textLength}`, field.name);
-    }
+  writeString(field: Field, text: string, kind = field.declared): boolean {
+    checkCharacters(field, text.length);
     this.hasher.load(text);
-    if (field.declared !== "text") this.write(this.hasher.wholeKey(field.salt), 1);
-    if (field.declared === "category") return true;
+    if (kind !== "text") this.write(this.hasher.wholeKey(field.salt), 1);
+    if (kind === "category") return true;
     const start = this.count;
     this.count += this.hasher.writeTokens(field.salt, this.batch.keys, start);
     const values = this.batch.values.reserve(this.count).view;
     for (let entry = start; entry < this.count; entry++) values[entry] = 1;
+    return this.count > start;
+  }
+
+  /** Each item is a category, or text if the field is declared so. Returns whether any says something. */
+  writeSet(field: Field, items: readonly string[]): boolean {
+    checkCharacters(
+      field,
+      items.reduce((total, item) => total + item.length, 0),
+    );
+    const start = this.count;
+    for (const item of items) this.writeString(field, item, field.declared ?? "category");
+    // Items can share a word, or differ only in how an accent is composed. Every value is 1, so only keys move.
+    this.count = start + dropRepeats(this.batch.keys, start, this.count - start);
     return this.count > start;
   }
 
@@ -74,6 +85,10 @@ export class SparseWriter {
     keys.reserve(this.count + 1).view[this.count] = key;
     values.reserve(this.count + 1).view[this.count++] = Math.max(-MAX_FLOAT, Math.min(MAX_FLOAT, value));
   }
+}
+
+function checkCharacters({ name }: Field, count: number): void {
+  if (count > LIMITS.textLength) throw new Refusal(`has ${count} characters; the limit is ${LIMITS.textLength}`, name);
 }
 
 /** Returns the entries in rising order of index, or undefined if they are in that order already. */

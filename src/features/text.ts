@@ -34,6 +34,13 @@ function write(text: string): number {
   return utf8.encodeInto(text, view).written;
 }
 
+/** Keeps the first of each key among the `count` at `index`, and returns how many are left. */
+export function dropRepeats(keys: Ints, index: number, count: number): number {
+  if (count < 2) return count;
+  const places = 2 ** (34 - Math.clz32(count));
+  return kernels().dropRepeats(keys.at(index), count, seen.reserve(places).pointer, places - 1);
+}
+
 /** Hashes one string at a time: `load` it, then take its `wholeKey` before its tokens, which lower-case it. */
 export class TextHasher {
   private text = "";
@@ -57,9 +64,7 @@ export class TextHasher {
     bounds.reserve(length + 1);
     keys.reserve(index + 2 * length + 2);
     const count = kernels().hashTokens(bytes.pointer, length, salt, this.withPairs, bounds.pointer, keys.at(index));
-    if (count < 2) return count;
-    const places = 2 ** (34 - Math.clz32(count));
-    return kernels().dropRepeats(keys.at(index), count, seen.reserve(places).pointer, places - 1);
+    return dropRepeats(keys, index, count);
   }
 
   private get isAscii(): boolean {

@@ -114,8 +114,14 @@ test.each([
     const order: Order = { amount: 5 };
     model.learn(order, "fine");
     model.predictMany([order]);
+    interface Basket { orders: readonly Order[]; last?: Order; tags: string[]; placed: Date; earlier?: Basket }
+    const basket: Basket = { orders: [order], tags: ["eu"], placed: new Date() };
+    model.learn(basket, "fine");
+    model.predictMany([{ basket, id: 1n, vector: new Float32Array(2) }]);
     // @ts-expect-error
-    model.predict({ placed: new Date() });
+    model.predict({ basket, seen: { cards: new Map<string, number>() } });
+    // @ts-expect-error
+    model.predict({ total: () => 5 });
     // @ts-expect-error
     model.predict(5);
     // @ts-expect-error

@@ -1,8 +1,9 @@
 import type { Batch } from "../../features/batch.js";
+import { flatten, isMissingValue } from "../../features/flatten.js";
 import { columnKey } from "../../features/keys.js";
-import type { FieldValue, Row, SparseVector } from "../../features/row.js";
+import type { Row, SparseVector } from "../../features/row.js";
 import type { Field, Schema } from "../../features/schema.js";
-import { isList, isSparseVector } from "../../features/sparse-writer.js";
+import { isSparseVector } from "../../features/sparse-writer.js";
 import { segment, TextHasher } from "../../features/text.js";
 import { scratch } from "../../wasm/heap.js";
 
@@ -46,13 +47,9 @@ export function partsOf(row: Row, encoded: Batch, schema: Schema): Part[] {
   return finder.parts.filter(({ column, entries }) => column >= 0 || entries.length > 0);
 }
 
-function fieldsOf(row: Row): [name: string, value: FieldValue][] {
+function fieldsOf(row: Row): [name: string, value: unknown][] {
   if (typeof row === "string") return [["text", row]];
-  if (isList(row)) return Array.from(row, (value, index) => [String(index), value]);
-  if (isSparseVector(row)) return [["features", row]];
-  const fields: [string, FieldValue][] = [];
-  for (const name in row) fields.push([name, row[name]]);
-  return fields;
+  return isSparseVector(row) ? [["features", row]] : Object.entries(flatten(row, true));
 }
 
 class PartFinder {
@@ -62,10 +59,16 @@ class PartFinder {
   private charactersLeft = MOST_CHARACTERS;
   private indicesLeft = MOST_INDICES;
 
-  add(field: Field, value: FieldValue): void {
-    if (value === null || value === undefined || Number.isNaN(value)) return;
-    if (typeof value === "object") this.addIndices(field, value);
-    else if (typeof value === "string" || (field.declared ?? "number") !== "number") this.addString(field, value);
+  add(field: Field, value: unknown): void {
+    if (isMissingValue(value)) return;
+    if (Array.isArray(value)) this.addStrings(field, value, field.declared ?? "category");
+    else if (typeof value === "object") this.addIndices(field, value as SparseVector);
+    else this.addScalar(field, value as Subject["value"]);
+  }
+
+  private addScalar(field: Field, value: Subject["value"]): void {
+    if (typeof value === "string" || (field.declared ?? "number") !== "number")
+      this.addStrings(field, [value], field.declared);
     else if (field.column >= 0) this.create(field, "number", value, [], field.column);
     else this.create(field, "number", value, [columnKey(field.salt, -1)]);
   }
@@ -76,16 +79,23 @@ class PartFinder {
     for (const index of examined) this.create(field, "index", index, [columnKey(field.salt, index)]);
   }
 
-  private addString(field: Field, value: Subject["value"]): void {
-    const text = String(value);
-    const words = field.declared === "category" ? [] : this.wordsOf(text);
-    if (field.declared === "category" || (field.declared === undefined && text.length <= LONGEST_CATEGORY)) {
-      hasher.load(text);
-      const category = this.create(field, "category", value, [hasher.wholeKey(field.salt)]);
-      // A code such as "NL" is both a category and a word, and either would stand in for the other.
-      if (words.length === 1) this.own(category, keysOf(field, words.pop() as string));
-    }
+  private addStrings(field: Field, values: readonly Subject["value"][], kind: Field["declared"]): void {
+    // A word that several items share is one part.
     const byWord = new Map<string, Part>();
+    for (const value of values) {
+      const text = String(value);
+      const words = kind === "category" ? [] : this.wordsOf(text);
+      if (kind === "category" || (kind === undefined && text.length <= LONGEST_CATEGORY)) {
+        hasher.load(text);
+        const category = this.create(field, "category", value, [hasher.wholeKey(field.salt)]);
+        // A code such as "NL" is both a category and a word, and either would stand in for the other.
+        if (words.length === 1) this.own(category, keysOf(field, words.pop() as string));
+      }
+      this.addWords(field, words, byWord);
+    }
+  }
+
+  private addWords(field: Field, words: readonly string[], byWord: Map<string, Part>): void {
     let previous: Part | undefined;
     for (const word of words) {
       const part = byWord.get(word) ?? this.create(field, "word", word, keysOf(field, word));
