@@ -1,12 +1,15 @@
-import type { FieldKind, FieldValue, SparseVector } from "../features/row.js";
+import type { FieldKind, NestedValue, SparseVector } from "../features/row.js";
 import { FileError, quote, quoteList } from "./file-error.js";
 import type { LabelledBatch, Reading, TextBlock } from "./format-reader.js";
-import { nestsDeeperThan } from "./json-depth.js";
+import { JsonColumns, type JsonObject } from "./json-columns.js";
+import { mayNest, nestsDeeperThan } from "./json-depth.js";
+import { extractNumbers } from "./json-numbers.js";
 import { chooseLabel, findNamedLabel, hasLabelName, LabelReader } from "./label-column.js";
 import { checkColumns, FILE_LIMITS } from "./limits.js";
 import { isMissing, isNumber, NumberReader } from "./numbers.js";
-import { type RecordRow, RowTemplate } from "./row-template.js";
+import { RowTemplate } from "./row-template.js";
 import { numberedLines } from "./text-blocks.js";
+import { isWeightColumn } from "./weight-column.js";
 
 /** Unlabelled rows may lack the label's key, so the first row alone cannot show that the file has none. */
 const LABEL_SEARCH_ROWS = 1000;
@@ -15,20 +18,24 @@ const LABEL_SEARCH_ROWS = 1000;
 const MAX_TYPED_KEYS = 100_000;
 
 interface JsonLine {
-  object: Record<string, unknown>;
+  /** Flat, with dotted names. */
+  object: JsonObject;
   keys: string[];
   line: number;
-  length: number;
+  text: string;
+  /** By key, for the few lines that need it: each number as it was written. */
+  spellingOf?: (key: string) => string;
 }
 
 export async function* readJsonLines(
   blocks: AsyncIterable<TextBlock>,
   reading: Reading,
 ): AsyncGenerator<LabelledBatch, void> {
+  const columns = new JsonColumns(reading);
   let converter: Converter | undefined;
   let waiting: JsonLine[] = [];
   for await (const block of blocks) {
-    waiting = waiting.concat(parseLines(block, reading.file));
+    waiting = waiting.concat(parseLines(block, reading.file, columns));
     converter ??= settleLabel(waiting, reading, false);
     if (converter) yield converter.convert(waiting.splice(0));
   }
@@ -38,7 +45,7 @@ export async function* readJsonLines(
   converter.finish();
 }
 
-function parseLines(block: TextBlock, file: string): JsonLine[] {
+function parseLines(block: TextBlock, file: string, columns: JsonColumns): JsonLine[] {
   return numberedLines(block).flatMap(({ text, line }) => {
     if (text.trim() === "") return [];
     if (nestsDeeperThan(text, FILE_LIMITS.jsonDepth)) {
@@ -53,7 +60,8 @@ function parseLines(block: TextBlock, file: string): JsonLine[] {
     if (typeof value !== "object" || value === null || Array.isArray(value)) {
       throw new FileError(`expected one JSON object a line, not ${quote(text)}`, file, line);
     }
-    return { object: value as JsonLine["object"], keys: Object.keys(value), line, length: text.length };
+    const object = mayNest(text) ? columns.of(value as JsonObject, line) : (value as JsonObject);
+    return { object, keys: Object.keys(object), line, text };
   });
 }
 
@@ -67,12 +75,20 @@ function settleLabel(head: readonly JsonLine[], reading: Reading, ended: boolean
   }
   if (reading.label === false) return new Converter(undefined, reading);
   // The rows searched wait in memory, so long ones end the search early.
-  const held = searched.reduce((sum, { length }) => sum + length, 0);
+  const held = searched.reduce((sum, parsed) => sum + charactersHeld(parsed), 0);
   if (!ended && searched.length < LABEL_SEARCH_ROWS && held < FILE_LIMITS.rowLength) return undefined;
   if (!ended && reading.label !== undefined) return new Converter(reading.label, reading);
   // The row with the most keys is the least likely to lack its label.
   const fullest = searched.reduce((best, next) => (next.keys.length > best.keys.length ? next : best));
   return new Converter(chooseLabel(fullest.keys, reading, fullest.line), reading);
+}
+
+/** Dotted names repeat their parents', so they can be far longer than their line. */
+function charactersHeld({ text, keys }: JsonLine): number {
+  return Math.max(
+    text.length,
+    keys.reduce((sum, key) => sum + key.length, 0),
+  );
 }
 
 /** What a list of keys means. Rows in a run usually have the same keys, so it is worked out once for the run. */
@@ -84,6 +100,7 @@ interface Layout {
 }
 
 class Converter {
+  readonly #columns: JsonColumns;
   readonly #labels: LabelReader;
   readonly #numbers: NumberReader;
   readonly #kinds: Map<string, FieldKind>;
@@ -96,6 +113,7 @@ class Converter {
     private readonly labelColumn: string | undefined,
     private readonly reading: Reading,
   ) {
+    this.#columns = new JsonColumns(reading);
     this.#labels = new LabelReader(reading);
     this.#numbers = new NumberReader(reading.file);
     this.#kinds = new Map(reading.fields);
@@ -104,16 +122,17 @@ class Converter {
 
   convert(parsed: readonly JsonLine[]): LabelledBatch {
     const batch: LabelledBatch = { rows: [], labels: [], lines: [], labelColumn: this.labelColumn };
-    for (const { object, keys, line } of parsed) {
+    for (const source of parsed) {
+      const { keys, line } = source;
       if (!this.#layout || !sameKeys(keys, this.#layout.keys)) this.#layout = this.#layOut(keys, line);
       const { labelKey, fields, template } = this.#layout;
-      const row: RecordRow = template.create();
+      const row: Record<string, NestedValue> = template.create();
       for (const field of fields) {
-        const value = this.#readField(object[field], line, field);
+        const value = this.#readField(source, field);
         if (value !== 0) row[field] = value;
       }
       batch.rows.push(row);
-      batch.labels.push(labelKey === undefined ? null : this.#readLabel(object[labelKey], line, labelKey));
+      batch.labels.push(labelKey === undefined ? null : this.#readLabel(source, labelKey));
       batch.lines.push(line);
     }
     return batch;
@@ -127,7 +146,7 @@ class Converter {
   }
 
   #layOut(keys: readonly string[], line: number): Layout {
-    const { file, label, ignore } = this.reading;
+    const { file, label, weight, ignore } = this.reading;
     checkColumns(keys, file, line);
     let labelKey = findNamedLabel(keys, this.reading, line);
     if (label === undefined && this.labelColumn !== undefined && !hasLabelName(this.labelColumn)) {
@@ -139,17 +158,27 @@ class Converter {
     }
     this.#sawLabel ||= labelKey !== undefined;
     for (const key of keys) this.#unseenIgnored.delete(key);
+    // An ignored object that holds the label or the weight shows only in their names.
+    for (const name of this.#unseenIgnored) {
+      if (keys.some((key) => key.startsWith(`${name}.`) && (key === labelKey || isWeightColumn(key, weight))))
+        this.#unseenIgnored.delete(name);
+    }
     const fields = keys.filter((key) => key !== labelKey && !ignore.has(key));
     return { keys, labelKey, fields, template: new RowTemplate(fields) };
   }
 
-  #readLabel(value: unknown, line: number, key: string): string | null {
+  #readLabel(source: JsonLine, key: string): string | null {
+    const { line } = source;
+    const value = source.object[key];
     if (value === null) return null;
+    if (typeof value === "number") return this.#labels.read(this.#spell(value, source, key), line, key);
     if (typeof value !== "object") return this.#labels.read(String(value).trim(), line, key);
     throw new FileError("a label must be one string, number or boolean", this.reading.file, line, key);
   }
 
-  #readField(value: unknown, line: number, key: string): FieldValue {
+  #readField(source: JsonLine, key: string): NestedValue {
+    const { line } = source;
+    const value = source.object[key];
     const kind = this.#kinds.get(key);
     if (typeof value === "string") {
       if (kind === "number") return this.#numbers.read(value.trim(), line, key);
@@ -158,11 +187,30 @@ class Converter {
     if (typeof value === "number") {
       if (!Number.isFinite(value)) throw new FileError("the number is too large", this.reading.file, line, key);
       if (kind === undefined) this.#setKind(key, "number");
-      return kind !== "number" && this.reading.fields.has(key) ? String(value) : value;
+      return kind !== "number" && this.reading.fields.has(key) ? this.#spell(value, source, key) : value;
     }
-    if (value === null || typeof value === "boolean" || isSparseVector(value)) return value;
-    const reason = 'the only nested value allowed is a sparse vector, {"indices": [...], "values": [...]}';
-    throw new FileError(`${reason}; flatten the column or ignore it`, this.reading.file, line, key);
+    if (Array.isArray(value)) return this.#readSet(value, line, key);
+    if (value === null || typeof value === "boolean" || holdsOnlyNumbers(value as SparseVector))
+      return value as NestedValue;
+    const reason = "a sparse vector's indices and values must be numbers; correct the column or ignore it";
+    throw new FileError(reason, this.reading.file, line, key);
+  }
+
+  /** A number as a category or label. An integer that a double would round keeps its digits. */
+  #spell(value: number, source: JsonLine, key: string): string {
+    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
+    source.spellingOf ??= findSpellings(source, this.#columns);
+    const written = source.spellingOf(key);
+    return /^-?\d+$/.test(written) ? written : String(value);
+  }
+
+  #readSet(items: string[], line: number, key: string): string[] {
+    const kind = this.#kinds.get(key);
+    if (kind === undefined) this.#setKind(key, "text");
+    if (kind !== "number") return items;
+    const reason =
+      "an array of strings is not a number; if the column holds words, declare its kind as category or text";
+    throw new FileError(reason, this.reading.file, line, key);
   }
 
   #readFirstString(value: string, line: number, key: string): string | null {
@@ -189,7 +237,12 @@ function sameKeys(a: readonly string[], b: readonly string[]): boolean {
   return a.length === b.length && a.every((key, index) => key === b[index]);
 }
 
-function isSparseVector(value: unknown): value is SparseVector {
-  const { indices, values } = value as Partial<SparseVector>;
-  return [indices, values].every((list) => Array.isArray(list) && list.every(Number.isFinite));
+function findSpellings({ text, line }: JsonLine, columns: JsonColumns): (key: string) => string {
+  const { indexed, spellings } = extractNumbers(text);
+  const indices = columns.of(JSON.parse(indexed), line);
+  return (key) => spellings[indices[key] as number];
+}
+
+function holdsOnlyNumbers({ indices, values }: SparseVector): boolean {
+  return [indices, values].every((list) => (list as unknown[]).every(Number.isFinite));
 }

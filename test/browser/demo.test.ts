@@ -188,8 +188,15 @@ test("evaluates a file as Node does, by the column picked, and shows its text as
 test("gets past a file's errors with its controls, and shows a command that gives the same scores", async () => {
   const page = await visit();
   const nested = "user's $HOME";
+  const broken = { indices: [0], values: ["none"] };
   const lines = orders(200).map(({ outcome, amount }, row) =>
-    JSON.stringify({ zip: row === 150 ? "N1" : 100 + (row % 7), amount, [nested]: { row }, tags: [], label: outcome }),
+    JSON.stringify({
+      zip: row === 150 ? "N1" : 100 + (row % 7),
+      amount,
+      [nested]: broken,
+      tags: broken,
+      label: outcome,
+    }),
   );
   await page.setInputFiles("#file-input", write("-my orders.json", lines.join("\n")));
   await shows(page, "#file .error", "choose one under Format");

@@ -35,11 +35,11 @@ test("--id is copied as written, and changes no prediction", () => {
   }
 });
 
-test("--id in JSON Lines is null where absent, and warns of rounding", () => {
+test("--id in JSON Lines is null where absent, and exact however long", () => {
   const input = '{"order":"007","amount":1,"zip":"N1"}\n{"amount":1}\n{"order":12345678901234567891}\n';
   const { stdout, stderr } = run("predict - --format jsonl --model m --id order", input);
-  expect(parseLines(stdout).slice(0, 2)).toMatchObject([{ id: "007" }, { id: null }]);
-  expect(stderr).toMatch(/^warning: .*line 3.*rounded unless it is in quotes\n$/);
+  expect(parseLines(stdout)).toMatchObject([{ id: "007" }, { id: null }, { id: "12345678901234567891" }]);
+  expect(stderr).toBe("");
 });
 
 test("a field or an id may be named class or label", () => {

@@ -35,6 +35,38 @@ test("ignores columns, nested ones too, and warns of those it never saw", async 
   expect([rows, warnings]).toEqual([[{ x: 1 }], [expect.stringContaining('"idd"')]]);
 });
 
+test("gives dotted names and sets", async () => {
+  const { rows } = await jsonl(['{"class":"a","user":{"plan":"pro"},"tags":["b",null,"a"],"items":[{"n":2}],"no":[]}']);
+  expect(rows).toEqual([{ "user.plan": "pro", tags: ["a", "b"], "items.0.n": 2, no: null }]);
+});
+
+test("the label, the weight, kinds and ignored columns take dotted names", async () => {
+  const user = { id: 7, zip: 90210, vector: Array(10_001).fill(1), device: { os: "x" } };
+  const line = JSON.stringify({ review: { fraud: true, by: { name: "Ann" }, weight: 2, days: 3 }, user });
+  const ignore = ["review", "user.id", "user.vector", "user.device"];
+  const options = { label: "review.fraud", weight: "review.weight", ignore, fields: { "user.zip": "category" } };
+  const { rows, labels, warnings } = await jsonl([line], options);
+  expect([rows, labels, warnings]).toEqual([[{ "user.zip": "90210" }], ["true"], []]);
+  await expectRefusal(jsonl([line], { label: "review.by", ignore }), /one string/, { line: 1, column: "review.by" });
+});
+
+test("a long integer stays exact as a category or label, in every format", async () => {
+  const [id, next] = ["1234567890123456789", "-1234567890123456788"];
+  const fields = { id: "category", "ids.1": "category", size: "category" };
+  const line = `{"note":"7 \\" 8","id":${id},"n":-1.5e+3,"ids":[${id},${next}],"size":1e21,"class":${id}}`;
+  expect(await jsonl([line], { fields })).toMatchObject({
+    rows: [{ note: '7 " 8', id, n: -1500, "ids.0": Number(id), "ids.1": next, size: "1e+21" }],
+    labels: [id],
+  });
+  for (const file of [
+    write("ids.csv", `id,class\n${id},a`),
+    write("ids.arff", `@relation r\n@attribute id numeric\n@attribute class {a}\n@data\n${id},a`),
+    write("sparse.arff", `@relation r\n@attribute id numeric\n@attribute class {a}\n@data\n{0 ${id},1 a}`),
+  ]) {
+    expect((await readAll(file, { fields })).rows).toMatchObject([{ id }]);
+  }
+});
+
 test.each(["class", "outcome"])("finds the label %s when the first row lacks it", async (key) => {
   expect(await jsonl(['{"x":1}', `{"x":2,"${key}":"a"}`])).toMatchObject({ labelColumn: key, labels: [null, "a"] });
 });
@@ -52,7 +84,12 @@ test.each([
   ["an array", "[1,2]", /one JSON object a line/, undefined],
   ["a word in a number column", '{"x":"ten"}', /not a number/, "x"],
   ["overflow", '{"x":1e999}', /too large/, "x"],
-  ["a nested value", '{"y":{"a":1}}', /nested/, "y"],
+  ["both spellings of a name", '{"y":{"a":1},"y.a":2}', /given twice/, "y.a"],
+  ["a set in a number column", '{"x":["a"]}', /array of strings is not a number/, "x"],
+  ["too long an array", JSON.stringify({ y: Array(10_001).fill(1) }), /the limit is 10000/, "y"],
+  ["a word in a sparse vector", '{"y":{"indices":[1],"values":["a"]}}', /must be numbers/, "y"],
+  ["a sparse vector with no key", '{"indices":[1],"values":[2],"class":"a"}', /key of its own/, undefined],
+  ["a nested label", '{"class":{"name":"a"}}', /one string/, "class"],
   ["several labels", '{"class":["a"]}', /one string/, "class"],
 ])("refuses %s", (_, bad, cause, column) =>
   expectRefusal(jsonl(['{"x":1,"class":"a"}', bad]), cause, { line: 2, column }),

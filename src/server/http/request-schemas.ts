@@ -30,7 +30,7 @@ export const id: Schema = {
 /** It constrains nothing: the classifier checks each value as it encodes it, and names the field. */
 const row: Schema = {
   description:
-    "A string, an array of numbers, a sparse vector { indices, values }, or a record of numbers, strings, booleans, nulls and sparse vectors.",
+    "A string, an array of numbers, a sparse vector { indices, values }, or a record of numbers, strings, booleans, nulls, sparse vectors, objects and arrays.",
 };
 
 export const feedbackSettings = closedObject(

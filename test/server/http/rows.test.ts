@@ -25,6 +25,16 @@ describe("predict", () => {
     expect(explained.predictions[0].reasons).not.toEqual([]);
   });
 
+  test("a nested row is read as the library reads it", async () => {
+    const path = await trainedModel(server);
+    const row = { user: { plan: "pro" }, tags: ["new", "eu"], items: [{ price: 2 }] };
+    expect(await post(`${path}/learn`, { rows: [row], labels: ["ok"] })).toMatchObject({ accepted: 1 });
+    expect((await post(`${path}/predict`, { rows: [row] })).predictions).toHaveLength(1);
+    await expect
+      .poll(async () => (await statusOf(path)).fields)
+      .toMatchObject({ "user.plan": "string", tags: "category", "items.0.price": "number" });
+  });
+
   test("a model that knows nothing gives no label", async () => {
     await request("PUT", "/v1/models/cold");
     const { predictions } = await post("/v1/models/cold/predict", { rows: [FRAUD] });
