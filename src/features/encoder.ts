@@ -5,7 +5,7 @@ import { flatten, isMissingValue, needsFlattening } from "./flatten.js";
 import { LIMITS } from "./limits.js";
 import { checkNameLength, describe, notARow, notAValue, Refusal } from "./refusal.js";
 import { RowError, type SparseVector } from "./row.js";
-import { ColumnSet, type Labelling, type RowSource } from "./row-source.js";
+import { ColumnSet, ExtendedRow, type Labelling, type RowSource } from "./row-source.js";
 import type { Field, Schema, SeenKind } from "./schema.js";
 import { isList, isSparseVector, SparseWriter } from "./sparse-writer.js";
 import { checkWeight } from "./weight.js";
@@ -116,6 +116,7 @@ export class Encoder {
 
     if (typeof row === "string") this.place(dense, start, 0, "text", row);
     else if (typeof row !== "object" || row === null) throw notARow(row);
+    else if (row instanceof ExtendedRow) this.placeExtended(dense, start, row);
     else if (isList(row)) this.placeList(dense, start, row);
     else if (isSparseVector(row)) this.place(dense, start, 0, "features", row);
     else this.placeRecord(dense, start, row as Record<string, unknown>, false);
@@ -139,8 +140,25 @@ export class Encoder {
     }
   }
 
-  private placeRecord(dense: Float64Array, start: number, row: Record<string, unknown>, isFlat: boolean): void {
-    let position = 0;
+  private placeExtended(dense: Float64Array, start: number, row: ExtendedRow): void {
+    const { derivedNames, codes, firstCode, codeCount } = row;
+    const { names, columns } = this.recentFields();
+    for (let position = 0; position < codeCount; position++) {
+      const name = derivedNames[position];
+      const column = position < names.length && names[position] === name ? columns[position] : -1;
+      if (column >= 0) dense[start + column] = codes[firstCode + position];
+      else this.place(dense, start, position, name, codes[firstCode + position]);
+    }
+    this.placeRecord(dense, start, row.fields, true, codeCount);
+  }
+
+  private placeRecord(
+    dense: Float64Array,
+    start: number,
+    row: Readonly<Record<string, unknown>>,
+    isFlat: boolean,
+    position = 0,
+  ): void {
     const { names, columns } = this.recentFields();
     for (const name in row) {
       const value = row[name];

@@ -10,6 +10,20 @@ export interface Labelling {
   readonly weights?: ArrayLike<unknown>;
 }
 
+/** Starts the name of a field that the library derives, and that no user gave. */
+export const DERIVED_MARK = "\0";
+
+/** A flat record, with derived numbers that are a run of bytes. An object with a key for each would be far slower. */
+export class ExtendedRow {
+  constructor(
+    readonly fields: Readonly<Record<string, unknown>>,
+    readonly derivedNames: readonly string[],
+    readonly codes: Uint8Array,
+    readonly firstCode: number,
+    readonly codeCount: number,
+  ) {}
+}
+
 export class RowList {
   readonly rows: ArrayLike<unknown>;
 

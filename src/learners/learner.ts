@@ -4,6 +4,7 @@ import type { State } from "../storage/container.js";
 import type { Saved } from "../storage/saved.js";
 import type { Arena } from "../wasm/heap.js";
 import type { Random } from "./parts/random.js";
+import type { Reservoir } from "./parts/reservoir.js";
 import type { Scores } from "./parts/scores.js";
 
 export interface MemberStatus {
@@ -22,6 +23,8 @@ export interface LearnerStatus {
 
 /** A batch is lent for the call: a learner copies the rows that it keeps. */
 export interface Learner {
+  /** Its sample of the labelled stream, if it keeps one. */
+  readonly reservoir?: Reservoir;
   /** Takes rows of the chunk being filled as they arrive, from the second chunk on. `learnChunk` still gets them all. */
   learnRows?(rows: Batch, from: number, to: number): void;
   /**

@@ -16,6 +16,7 @@ export function withReservoir(
   const reservoir = new Reservoir(context, size);
   const learner = create({ ...context, reservoir });
   return {
+    reservoir,
     learnRows: learner.learnRows?.bind(learner),
     observe: learner.observe?.bind(learner),
     predict: learner.predict.bind(learner),

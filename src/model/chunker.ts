@@ -34,8 +34,8 @@ export class Chunker {
   readonly decider: Decider;
   readonly drift: DriftMonitor;
   private readonly typical = new TypicalValues();
-  private readonly observed: Batch;
-  private readonly learner: Learner;
+  readonly observed: Batch;
+  readonly learner: Learner;
   private readonly random: Random;
   /** Whether `learner` can predict. Until then a draft does. */
   private trained = false;

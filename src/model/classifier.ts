@@ -37,6 +37,9 @@ import type { Status } from "./status.js";
 
 const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
 
+/** For `skewstream/events`, which drives a model more closely than its users can. No entry exports it. */
+export let internalsOf: (model: Classifier) => { readonly encoder: Encoder; readonly chunker: Chunker };
+
 /**
  * Learns from labelled rows as they arrive, and predicts at any time.
  *
@@ -60,6 +63,10 @@ export class Classifier {
   readonly #chunker: Chunker;
   /** Why it can no longer be used. */
   #closed: string | undefined;
+
+  static {
+    internalsOf = (model) => ({ encoder: model.#encoder, chunker: model.#chunker });
+  }
 
   constructor(options: ClassifierOptions = {}) {
     const resolved = resolveOptions(options);
@@ -90,6 +97,7 @@ export class Classifier {
       throw new TypeError(`a saved model must be a Uint8Array or an ArrayBuffer, not ${describe(bytes)}`);
     }
     const saved = migrate(unpack(source as Uint8Array));
+    if (!saved.at("events").isAbsent) throw new Error("this is a model of events; use EventClassifier.load");
     let model: Classifier;
     try {
       model = new Classifier(withDefinition(saved.at("options").value, learners) as ClassifierOptions);

@@ -49,7 +49,7 @@ export class Reservoir {
   surprise = 0;
   /** Rows since the last news. */
   private quiet = 0;
-  private readonly strata: Stratum[] = [];
+  readonly strata: Stratum[] = [];
 
   constructor(
     private readonly context: { readonly arena: Arena; readonly random: Random; readonly chunkSize: number },

@@ -1,5 +1,7 @@
 import { Batch, type Shape } from "../../features/batch.js";
 import { isCategory } from "../../features/keys.js";
+import { DERIVED_MARK } from "../../features/row-source.js";
+import { sequence } from "../../learners/parts/arithmetic.js";
 import type { Schema } from "../../features/schema.js";
 import { BinnedRows, Grid, type GridSize } from "../../learners/parts/grid.js";
 import { Histograms } from "../../learners/parts/histograms.js";
@@ -57,8 +59,10 @@ export class Watchlist {
   /** `poolsAll` pools words too, and keys however few rows have them. */
   fit(rows: Batch, ownerOf: OwnerOf, poolsAll: boolean): void {
     const { schema } = this;
-    const length = Math.min(rows.width, MOST_NUMBERS);
-    this.numbers = Array.from({ length }, (_, index) => Math.floor((index * rows.width) / length));
+    // An entity's history moves as the stream goes on, with no change in the stream.
+    const given = sequence(rows.width).filter((column) => schema.columns[column].name[0] !== DERIVED_MARK);
+    const length = Math.min(given.length, MOST_NUMBERS);
+    this.numbers = sequence(length).map((index) => given[Math.floor((index * given.length) / length)]);
     const keys = frequentKeys(rows, MOST_KEYS, ownerOf);
     this.keys.assign(keys.map(({ key }) => key));
     const isPooled = keys.map(({ key, count }) => poolsAll || (isCategory(key) && count >= POOLED_ROWS));

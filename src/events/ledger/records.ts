@@ -1,0 +1,151 @@
+import { ExtendedRow } from "../../features/row-source.js";
+import { type Fields, type ReadEvent, setField } from "../event-reader.js";
+import type { FieldCatalogue } from "../field-catalogue.js";
+
+// A record is an event as it was scored: a header, its entities' keys as f64, its history as a byte a feature, its
+// catalogued numbers as a place and an f64 each, and its other fields as JSON. Numbers are little-endian.
+const SCORED_AT = 0;
+const LABELLED_AT = 8;
+const WEIGHT = 16;
+const LABEL = 20;
+const CODE_COUNT = 22;
+const NUMBER_COUNT = 24;
+const KEYS = 25;
+const NUMBER_BYTES = 9;
+
+const utf8 = new TextEncoder();
+const text = new TextDecoder();
+const cell = new DataView(new ArrayBuffer(8));
+const cellBytes = new Uint8Array(cell.buffer);
+let draft = new Uint8Array(1_024);
+let draftView = new DataView(draft.buffer);
+
+/** What a labelled event's record says of its label. */
+export interface Verdict {
+  /** A place among the machine's classes. */
+  readonly label: number;
+  readonly weight: number;
+  readonly time: number;
+}
+
+/** Packs events into bytes, and unpacks them. A record that it makes holds until it makes another. */
+export class Records {
+  private readonly firstCode: number;
+
+  constructor(
+    private readonly entityCount: number,
+    private readonly catalogue: FieldCatalogue,
+    private readonly derivedNames: readonly string[],
+  ) {
+    this.firstCode = KEYS + 8 * entityCount;
+  }
+
+  pack({ keys }: ReadEvent, { fields, codes, firstCode, codeCount }: ExtendedRow, time: number): Uint8Array {
+    let at = this.firstCode + codeCount;
+    reserve(at + NUMBER_BYTES * this.catalogue.numbers.length);
+    draftView.setFloat64(SCORED_AT, time, true);
+    draft.fill(0, LABELLED_AT, CODE_COUNT);
+    draftView.setUint16(CODE_COUNT, codeCount, true);
+    for (let entity = 0; entity < keys.length; entity++) draftView.setFloat64(KEYS + 8 * entity, keys[entity], true);
+    for (let code = 0; code < codeCount; code++) draft[this.firstCode + code] = codes[firstCode + code];
+    let others: Fields | undefined;
+    draft[NUMBER_COUNT] = 0;
+    for (const name in fields) {
+      const value = fields[name];
+      const place = typeof value === "number" ? this.catalogue.placeOf(name) : undefined;
+      if (place === undefined) {
+        others ??= {};
+        setField(others, name, value);
+        continue;
+      }
+      draft[at] = place;
+      draftView.setFloat64(at + 1, value as number, true);
+      draft[NUMBER_COUNT]++;
+      at += NUMBER_BYTES;
+    }
+    if (others === undefined) return draft.subarray(0, at);
+    const json = JSON.stringify(others);
+    reserve(at + 3 * json.length);
+    return draft.subarray(0, at + utf8.encodeInto(json, draft.subarray(at)).written);
+  }
+
+  rowOf(record: Uint8Array): ExtendedRow {
+    const codeCount = uint16At(record, CODE_COUNT);
+    const numbers = this.firstCode + codeCount;
+    const json = numbers + NUMBER_BYTES * record[NUMBER_COUNT];
+    const fields: Fields = json < record.length ? JSON.parse(text.decode(record.subarray(json))) : {};
+    for (let at = numbers; at < json; at += NUMBER_BYTES) {
+      setField(fields, this.catalogue.numbers[record[at]], doubleAt(record, at + 1));
+    }
+    return new ExtendedRow(fields, this.derivedNames, record, this.firstCode, codeCount);
+  }
+
+  keysOf(record: Uint8Array): number[] {
+    const keys: number[] = [];
+    for (let entity = 0; entity < this.entityCount; entity++) keys.push(doubleAt(record, KEYS + 8 * entity));
+    return keys;
+  }
+
+  /** Whether its parts fit its length and today's lists. Its fields may still be ones that no model takes. */
+  isWellFormed(record: Uint8Array): boolean {
+    const codeCount = uint16At(record, CODE_COUNT);
+    const numbers = this.firstCode + codeCount;
+    const json = numbers + NUMBER_BYTES * record[NUMBER_COUNT];
+    if (!(json <= record.length && codeCount <= this.derivedNames.length)) return false;
+    for (let at = numbers; at < json; at += NUMBER_BYTES) if (record[at] >= this.catalogue.numbers.length) return false;
+    return Number.isFinite(scoredAt(record)) && Number.isFinite(labelledAt(record));
+  }
+}
+
+export function scoredAt(record: Uint8Array): number {
+  return doubleAt(record, SCORED_AT);
+}
+
+/** When its first label came. */
+export function labelledAt(record: Uint8Array): number {
+  return doubleAt(record, LABELLED_AT);
+}
+
+export function verdictOf(record: Uint8Array): Verdict {
+  const time = labelledAt(record);
+  for (let index = 0; index < 4; index++) cellBytes[index] = record[WEIGHT + index];
+  return { label: uint16At(record, LABEL), weight: cell.getFloat32(0, true), time };
+}
+
+export function withVerdict(record: Uint8Array, { label, weight, time }: Verdict): Uint8Array {
+  const copy = copyOf(record);
+  draftView.setFloat64(LABELLED_AT, time, true);
+  draftView.setFloat32(WEIGHT, weight, true);
+  draftView.setUint16(LABEL, label, true);
+  return copy;
+}
+
+export function withScoredAt(record: Uint8Array, time: number): Uint8Array {
+  const copy = copyOf(record);
+  draftView.setFloat64(SCORED_AT, time, true);
+  return copy;
+}
+
+function copyOf(record: Uint8Array): Uint8Array {
+  reserve(record.length);
+  draft.set(record);
+  return draft.subarray(0, record.length);
+}
+
+function reserve(length: number): void {
+  if (length <= draft.length) return;
+  const grown = new Uint8Array(2 * length);
+  grown.set(draft);
+  draft = grown;
+  draftView = new DataView(grown.buffer);
+}
+
+function uint16At(record: Uint8Array, at: number): number {
+  return record[at] | (record[at + 1] << 8);
+}
+
+/** A view for each record would cost more than the copy. */
+function doubleAt(record: Uint8Array, at: number): number {
+  for (let index = 0; index < 8; index++) cellBytes[index] = record[at + index];
+  return cell.getFloat64(0, true);
+}
