@@ -1,7 +1,7 @@
 import { Batch, type Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import { type Arena, type Doubles, scratch } from "../../wasm/heap.js";
+import { type Arena, type Doubles, type Floats, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import { fairShare, sum } from "./arithmetic.js";
 import type { Random } from "./random.js";
@@ -18,6 +18,9 @@ const LONGEST_HORIZON = 400_000;
 const KEPT_EVEN_SHARE = 0.004;
 /** Common rows alone become news once they make up this share of the usual ones: the rare class may be gone. */
 const LONGEST_QUIET = 0.5;
+const FOCUS = 0;
+const MOST_EMPHASIS = 100;
+const FPOW = 1;
 
 /** How a row's worth falls with its age. It is the same for every class, so nothing that moves with time tells them apart. */
 export interface Memory {
@@ -38,6 +41,7 @@ interface Stratum {
   readonly rows: Batch;
   /** The clock when each row came. */
   readonly times: Doubles;
+  readonly emphases: Floats;
 }
 
 /** A weighted sample of the labelled stream. Classes share its room evenly, and all cover the same time. */
@@ -49,6 +53,7 @@ export class Reservoir {
   surprise = 0;
   /** Rows since the last news. */
   private quiet = 0;
+  private emphases: number[] = [];
   readonly strata: Stratum[] = [];
 
   constructor(
@@ -78,7 +83,9 @@ export class Reservoir {
     const [probabilities, labels, weights] = [block.view, chunk.labels.view, chunk.weights.view];
     let [missed, total, mixed] = [0, 0, false];
     for (let row = 0; row < chunk.count; row++) {
-      missed += weights[row] * (1 - probabilities[labels[row] * stride + row]);
+      const miss = 1 - probabilities[labels[row] * stride + row];
+      missed += weights[row] * miss;
+      this.emphases[row] = Math.min(MOST_EMPHASIS, 1 + FOCUS * (Math.max(0, miss) / (1.0001 - (shares[labels[row]] ?? 0))) ** FPOW);
       total += weights[row];
       mixed ||= labels[row] !== commonest;
     }
@@ -99,11 +106,17 @@ export class Reservoir {
     let values = 0;
     chunk.rowsByClass().forEach((arriving, label) => {
       this.strata[label] ??= this.newStratum();
-      const { rows, times } = this.strata[label];
+      const { rows, times, emphases } = this.strata[label];
       rows.widen(chunk.width);
       rows.classCount = chunk.classCount;
       const { count, entryCount } = rows.appendRows(chunk, arriving);
       times.reserve(count).view.fill(this.clock, count - arriving.length, count);
+      const [own, weights] = [emphases.reserve(count).view, rows.weights.view];
+      arriving.forEach((row, index) => {
+        const at = count - arriving.length + index;
+        own[at] = this.emphases[row] ?? 1;
+        weights[at] *= own[at];
+      });
       values += count * chunk.width + entryCount;
     });
     const { size, capacity } = this;
@@ -123,10 +136,14 @@ export class Reservoir {
     return this.strata.map((stratum) => {
       const count = this.choose(stratum, quota, memory, true);
       const first = sample.count;
-      sample.appendRows(stratum.rows, chosenRows.read(count), false).weights.copy(first, chosenWeights, 0, count);
-      const weights = chosenWeights.view;
+      const chosen = chosenRows.read(count);
+      const weights = sample.appendRows(stratum.rows, chosen, false).weights.view;
+      const [emphasised, emphases] = [chosenWeights.view, stratum.emphases.view];
       let total = 0;
-      for (let row = 0; row < count; row++) total += weights[row];
+      for (let row = 0; row < count; row++) {
+        weights[first + row] = emphasised[row] / emphases[chosen[row]];
+        total += weights[first + row];
+      }
       return total;
     });
   }
@@ -142,7 +159,7 @@ export class Reservoir {
     this.surprise = saved.at("surprise").number([0, 1e30]);
     this.quiet = saved.at("quiet").integer(COUNT);
     for (const item of saved.at("strata").list([0, shape.classCount])) {
-      const { rows, times } = this.newStratum();
+      const { rows, times, emphases } = this.newStratum();
       const { count, labels } = rows.restore(item.at("rows"), shape, Math.max(1, this.capacity.rows));
       item.check(
         labels.read(count).every((label) => label === this.strata.length),
@@ -151,7 +168,7 @@ export class Reservoir {
       // Rows of unknown age count as new.
       if (item.at("times").isAbsent) times.fill(count, this.clock);
       else times.assign(item.at("times").array(Float64Array, count, [0, this.clock]));
-      this.strata.push({ rows, times });
+      this.strata.push({ rows, times, emphases });
     }
     this.usual.restore(saved.at("usual"), this.strata.length);
     // Rehearsal picks a class by its usual weight, and then one of its rows.
@@ -167,7 +184,7 @@ export class Reservoir {
 
   private newStratum(): Stratum {
     const { arena } = this.context;
-    return { rows: new Batch(arena), times: arena.block(Float64Array) };
+    return { rows: new Batch(arena), times: arena.block(Float64Array), emphases: arena.block(Float32Array) };
   }
 
   /** What is kept must serve a short memory and a long one, so it is dense at first and reaches far. */
@@ -182,8 +199,8 @@ export class Reservoir {
     const chosen = chosenRows.read(count);
     survivors.reset(rows).appendRows(rows, chosen);
     rows.reset(survivors).append(survivors).weights.copy(0, chosenWeights, 0, count);
-    const times = stratum.times.view;
-    for (let place = 0; place < count; place++) times[place] = times[chosen[place]];
+    for (const { view } of [stratum.times, stratum.emphases])
+      for (let place = 0; place < count; place++) view[place] = view[chosen[place]];
   }
 
   private choose({ rows, times }: Stratum, wanted: number, { memory, evenShare }: Memory, discount: boolean): number {
