@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
-import { secondValibot, shortMemberNames, terser } from "./scripts/shrink.js";
+import { shortMemberNames, terser } from "./scripts/shrink.js";
 
 const libraries = { index: "src/index.ts", evaluate: "src/evaluate/index.ts", node: "src/node.ts" };
 
@@ -31,7 +31,6 @@ export default defineConfig({
     if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external" });
   },
   esbuildPlugins: [
-    secondValibot,
     shortMemberNames(Object.values(libraries)),
     {
       name: "class-names",

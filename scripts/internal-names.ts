@@ -11,7 +11,7 @@ export interface Sources {
 
 /**
  * The property names that a build may shorten wherever they appear: those that the program uses for nothing but
- * members of internal classes. Any other use keeps a name whole, so new code needs no annotation.
+ * members of internal classes, or for kernels. Any other use keeps a name whole, so new code needs no annotation.
  */
 export function internalNames({ files, libraries, isRenamable }: Sources): string[] {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
@@ -24,13 +24,35 @@ export function internalNames({ files, libraries, isRenamable }: Sources): strin
   for (const file of program.getSourceFiles()) {
     const visit = (node: ts.Node) => {
       const name = declaredName(node);
-      if (name && isClassMember(node) && isOurFile(file) && isRenamable(file.fileName)) members.add(name);
+      if (name && (isClassMember(node) || isKernel(node)) && isOurFile(file) && isRenamable(file.fileName))
+        members.add(name);
       for (const use of file.isDeclarationFile ? protocolNames(node) : otherUses(node, checker)) kept.add(use);
       ts.forEachChild(node, visit);
     };
     visit(file);
   }
   return [...members].filter((name) => !kept.has(name));
+}
+
+/** Each use in JavaScript code of what is, or as a string could be, a property's name. */
+export function propertyNames(code: string): string[] {
+  const names: string[] = [];
+  const visit = (node: ts.Node): void => {
+    const isProperty =
+      ts.isPropertyAccessExpression(node) || ts.isObjectLiteralElement(node) || ts.isClassElement(node);
+    const name = isProperty ? declaredName(node) : undefined;
+    if (name !== undefined) names.push(name);
+    if (ts.isStringLiteralLike(node)) names.push(node.text);
+    if (ts.isObjectBindingPattern(node)) {
+      for (const { propertyName, name } of node.elements) {
+        const key = propertyName ?? name;
+        if (ts.isIdentifier(key)) names.push(key.text);
+      }
+    }
+    ts.forEachChild(node, visit);
+  };
+  visit(ts.createSourceFile("code.js", code, ts.ScriptTarget.Latest));
+  return names;
 }
 
 /** What the language or another package may look up on an object of ours, such as `toJSON`, `then` or `length`. */
@@ -57,9 +79,10 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     const key = (node.propertyName ?? node.name).getText();
     return isOurs(checker.getTypeAtLocation(node.parent).getProperty(key)) ? [] : [key];
   }
-  // Plain data may be saved or sent, and an interface may describe data from outside, or the WASM's exports.
+  // Plain data may be saved or sent, and an interface may describe data from outside, or another WASM's exports.
   const name = declaredName(node);
-  if (name && !isClassMember(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node))) return [name];
+  if (name && !isClassMember(node) && !isKernel(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node)))
+    return [name];
   if (name && ts.isEnumMember(node)) return [name];
   return listedObjects(node)
     .flatMap((object) => checker.getTypeAtLocation(object).getProperties())
@@ -114,6 +137,12 @@ function declaredName(node: ts.Node): string | undefined {
 
 function isClassMember(node: ts.Node): boolean {
   return ts.isClassLike(node.parent) ? ts.isClassElement(node) : ts.isParameterPropertyDeclaration(node, node.parent);
+}
+
+/** The build renames the WASM's exports to match. */
+function isKernel(node: ts.Node): boolean {
+  const owner = node.parent.parent;
+  return ts.isTypeElement(node) && ts.isTypeAliasDeclaration(owner) && owner.name.text === "Kernels";
 }
 
 function isReference(type: ts.Type): type is ts.TypeReference {

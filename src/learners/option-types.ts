@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as v from "./option-schema.js";
 
 // Every check is a `custom` one, since each further kind of schema adds to the core's size.
 
@@ -29,13 +29,13 @@ export function flag(): v.GenericSchema<boolean> {
 export function checkedBy<Value>(faultOf: (given: unknown) => string | undefined): v.GenericSchema<Value> {
   return v.custom(
     (given) => faultOf(given) === undefined,
-    ({ input }) => `${faultOf(input)}`,
+    (given) => `${faultOf(given)}`,
   );
 }
 
 /** Any value, for an option that is checked elsewhere. */
 export function unchecked<Value = unknown>(): v.GenericSchema<Value> {
-  return v.custom(() => true);
+  return checkedBy(() => undefined);
 }
 
 export function quoted(choices: readonly string[]): string {

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { describe } from "../features/refusal.js";
 import type { OptionsOf } from "./learner.js";
+import * as v from "./option-schema.js";
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return describe(value) === "an object";
@@ -23,7 +23,7 @@ export function parseOptions<Entries extends v.ObjectEntries>(
   const parsed: Record<string, unknown> = {};
   for (const name in entries) {
     const value = given[name] === undefined ? defaults?.[name] : given[name];
-    const { output, issues } = v.safeParse(entries[name], value);
+    const { value: output, issues } = v.parse(entries[name], value);
     if (issues) {
       const received = typeof value === "object" && value !== null ? "" : `, not ${describe(value)}`;
       throw new TypeError(`option "${name}" ${issues[0].message}${received}`);

@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { isAmong, isClass, isLabel, undeclared } from "../features/classes.js";
 import { LIMITS } from "../features/limits.js";
 import { describe } from "../features/refusal.js";
@@ -12,6 +11,7 @@ import type { HuwrsIpOptions, HuwrsOptions } from "../learners/huwrs/options.js"
 import type { Definition, LearnerDefinition } from "../learners/learner.js";
 import type { LinearOptions } from "../learners/linear/linear.js";
 import type { NaiveBayesOptions } from "../learners/naive-bayes/naive-bayes.js";
+import * as v from "../learners/option-schema.js";
 import { flag, unchecked, wholeNumberIn } from "../learners/option-types.js";
 import { frozenOptions, isRecord, parseOptions } from "../learners/parse-options.js";
 import { LEARNERS } from "../learners/registry.js";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { internalNames } from "../../scripts/internal-names.js";
+import { internalNames, propertyNames } from "../../scripts/internal-names.js";
 
 const SOURCE = `
   class Part {
@@ -21,6 +21,7 @@ const SOURCE = `
   class Listed { listedKey = 1; }
   class Result { reachedKey = 1; }
   interface Foreign { foreignKey: number }
+  type Kernels = { kernelInside(): void; savedKey(): void };
 
   export class Model {
     publicMethod(record: Record<string, number>, prefix: "computed"): Result[] {
@@ -38,5 +39,10 @@ test("a member is renamed only if nothing else can see its name", () => {
   writeFileSync(files[0], SOURCE);
   writeFileSync(files[1], "export const read = (value) => value.packageKey;");
   const names = internalNames({ files, libraries: [files[0]], isRenamable: () => true });
-  expect(names).toEqual(["onlyInside", "accessorInside", "methodInside"]);
+  expect(names).toEqual(["onlyInside", "accessorInside", "methodInside", "kernelInside"]);
+});
+
+test("every way to name a property counts as a use of that name", () => {
+  const code = 'const { a, b: local } = x.c; x = { d, e: 1, f() {} }; x["g"]; class Y { h() {} }';
+  expect(propertyNames(code).sort()).toEqual([..."abcdefgh"]);
 });

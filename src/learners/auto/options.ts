@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { describe } from "../../features/refusal.js";
 import type { OptionsOf } from "../learner.js";
+import * as v from "../option-schema.js";
 import { checkedBy, flag, numberIn, quoted, unchecked, wholeNumberIn } from "../option-types.js";
 import { frozenOptions, isRecord, parseOptions } from "../parse-options.js";
 import { type MemberName, RECIPES } from "./recipes.js";

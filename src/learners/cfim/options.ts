@@ -1,5 +1,5 @@
-import * as v from "valibot";
 import type { OptionsOf } from "../learner.js";
+import * as v from "../option-schema.js";
 import { flag, numberIn, oneOf, wholeNumberIn } from "../option-types.js";
 
 export const cfimOptions = {

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { BINS } from "../../wasm/kernels.js";
 import type { OptionsOf } from "../learner.js";
+import * as v from "../option-schema.js";
 import { checkedBy, flag, isNumberIn, numberIn, oneOf, wholeNumberIn } from "../option-types.js";
 
 function faultOfRange(given: unknown): string | undefined {

@@ -1,10 +1,10 @@
-import * as v from "valibot";
 import type { Batch, Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import type { Definition, Learner, LearnerStatus, OptionsOf } from "../learner.js";
+import * as v from "../option-schema.js";
 import { numberIn, wholeNumberIn } from "../option-types.js";
 import { MANY_FEATURES } from "../parts/scaling.js";
 import type { Scores } from "../parts/scores.js";

@@ -1,10 +1,10 @@
-import * as v from "valibot";
 import { Batch, type Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
 import type { Learner, LearnerStatus, OptionsOf } from "../learner.js";
 import { LinearModel } from "../linear/linear-model.js";
+import * as v from "../option-schema.js";
 import { numberIn, wholeNumberIn } from "../option-types.js";
 import type { Scores } from "../parts/scores.js";
 import type { SamplingContext } from "../with-reservoir.js";

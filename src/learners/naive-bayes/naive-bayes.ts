@@ -1,10 +1,10 @@
-import * as v from "valibot";
 import { Batch, type Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Ints, scratch } from "../../wasm/heap.js";
 import { BINS } from "../../wasm/kernels.js";
 import type { Definition, Learner, LearnerContext, LearnerStatus, OptionsOf } from "../learner.js";
+import * as v from "../option-schema.js";
 import { wholeNumberIn } from "../option-types.js";
 import { Archive } from "../parts/archive.js";
 import { sequence } from "../parts/arithmetic.js";

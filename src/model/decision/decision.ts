@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as v from "../../learners/option-schema.js";
 import { isNumberIn } from "../../learners/option-types.js";
 import { isRecord } from "../../learners/parse-options.js";
 import { AdaptiveThreshold } from "./adaptive-threshold.js";

@@ -112,7 +112,7 @@ describe("labels", () => {
 describe("bad input", () => {
   test.each(
     [
-      ["predict", '{"rows":[{},{"amount":{"a":1}}],"ids":["new",2]}', /^row 1: field "amount"/, 1, "amount"],
+      ["predict", '{"rows":[{},{"amount":{"a":1e999}}],"ids":["new",2]}', /^row 1: field "amount.a"/, 1, "amount.a"],
       ["predict", '{"rows":[{},{"amount":1e999}]}', /Infinity/, 1, "amount"],
       ["predict", '{"rows":[{},null]}', /^row 1/, 1],
       ["predict", '{"rows":[{},{}],"ids":["new",1.5]}', /^ids\[1\] must be string or integer/, 1],

@@ -1,5 +1,5 @@
-import * as v from "valibot";
 import type { OptionsOf } from "../../learner.js";
+import * as v from "../../option-schema.js";
 import { flag, oneOf, wholeNumberIn } from "../../option-types.js";
 
 const memberCount = wholeNumberIn(1, 100);

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { huwrsOptions } from "../../huwrs/options.js";
 import type { OptionsOf } from "../../learner.js";
+import * as v from "../../option-schema.js";
 import { numberIn, wholeNumberIn } from "../../option-types.js";
 
 /** Those of `huwrs-ip`, defaults included, so that a comparison shows the methods and not their trees. */
