@@ -200,8 +200,7 @@ class Converter {
   #spell(value: number, source: JsonLine, key: string): string {
     if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
     source.spellingOf ??= findSpellings(source, this.#columns);
-    const written = source.spellingOf(key);
-    return /^-?\d+$/.test(written) ? written : String(value);
+    return /^(-?\d+)(\.0+)?$/.exec(source.spellingOf(key))?.[1] ?? String(value);
   }
 
   #readSet(items: string[], line: number, key: string): string[] {

@@ -53,7 +53,7 @@ test("the label, the weight, kinds and ignored columns take dotted names", async
 test("a long integer stays exact as a category or label, in every format", async () => {
   const [id, next] = ["1234567890123456789", "-1234567890123456788"];
   const fields = { id: "category", "ids.1": "category", size: "category" };
-  const line = `{"note":"7 \\" 8","id":${id},"n":-1.5e+3,"ids":[${id},${next}],"size":1e21,"class":${id}}`;
+  const line = `{"note":"7 \\" 8","id":${id},"n":-1.5e+3,"ids":[${id},${next}.0],"size":1e21,"class":${id}}`;
   expect(await jsonl([line], { fields })).toMatchObject({
     rows: [{ note: '7 " 8', id, n: -1500, "ids.0": Number(id), "ids.1": next, size: "1e+21" }],
     labels: [id],
