@@ -1,17 +1,20 @@
 import ts from "typescript";
 
+/** The type of the WASM's exports, which the build renames to match. */
+const KERNELS = "Kernels";
+
 export interface Sources {
   /** Every file of the build, bundled packages included. */
   readonly files: readonly string[];
   /** The entries whose exports are public. */
   readonly libraries: readonly string[];
-  /** Whether a file's classes may have their members renamed. */
+  /** Whether a file's classes and interfaces may have their members renamed. */
   readonly isRenamable: (file: string) => boolean;
 }
 
 /**
  * The property names that a build may shorten wherever they appear: those that the program uses for nothing but
- * members of internal classes, or for kernels. Any other use keeps a name whole, so new code needs no annotation.
+ * members of internal classes and interfaces, or for kernels. Any other use keeps a name whole, so new code needs no annotation.
  */
 export function internalNames({ files, libraries, isRenamable }: Sources): string[] {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
@@ -19,14 +22,26 @@ export function internalNames({ files, libraries, isRenamable }: Sources): strin
   const program = ts.createProgram(files, options);
   const checker = program.getTypeChecker();
 
+  const isInternalMember = (node: ts.Node): boolean => {
+    const file = node.getSourceFile();
+    const isMember =
+      isClassMember(node) || isKernel(node) || (ts.isTypeElement(node) && ts.isInterfaceDeclaration(node.parent));
+    return isMember && isOurFile(file) && isRenamable(file.fileName);
+  };
+  /** Whether a key of an object literal is written for such a member. */
+  const fillsInternalMember = (node: ts.Node, name: string): boolean => {
+    if (!ts.isObjectLiteralExpression(node.parent)) return false;
+    const declarations = checker.getContextualType(node.parent)?.getNonNullableType().getProperty(name)?.declarations;
+    return declarations?.some(isInternalMember) ?? false;
+  };
+
   const members = new Set<string>();
-  const kept = publicNames(program, libraries);
+  const kept = reachableNames(checker, publicTypes(program, libraries));
   for (const file of program.getSourceFiles()) {
     const visit = (node: ts.Node) => {
       const name = declaredName(node);
-      if (name && (isClassMember(node) || isKernel(node)) && isOurFile(file) && isRenamable(file.fileName))
-        members.add(name);
-      for (const use of file.isDeclarationFile ? protocolNames(node) : otherUses(node, checker)) kept.add(use);
+      if (name && (isInternalMember(node) || fillsInternalMember(node, name))) members.add(name);
+      else for (const use of file.isDeclarationFile ? protocolNames(node) : otherUses(node, checker)) kept.add(use);
       ts.forEachChild(node, visit);
     };
     visit(file);
@@ -55,12 +70,10 @@ export function propertyNames(code: string): string[] {
   return names;
 }
 
-/** What the language or another package may look up on an object of ours, such as `toJSON`, `then` or `length`. */
+/** What the language may look up on an object, such as `toJSON` or `length`. The core passes none to other packages. */
 function protocolNames(node: ts.Node): string[] {
   const name = declaredName(node);
-  if (name === undefined) return [];
-  if (ts.isMethodSignature(node) || ts.isMethodDeclaration(node)) return [name];
-  return ts.isTypeElement(node) && /\/lib\.es[\w.]+$/.test(node.getSourceFile().fileName) ? [name] : [];
+  return name && ts.isTypeElement(node) && /\/lib\.es[\w.]+$/.test(node.getSourceFile().fileName) ? [name] : [];
 }
 
 /** The names that a node uses in a way that renaming would break, or would show outside the build. */
@@ -79,15 +92,29 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     const key = (node.propertyName ?? node.name).getText();
     return isOurs(checker.getTypeAtLocation(node.parent).getProperty(key)) ? [] : [key];
   }
-  // Plain data may be saved or sent, and an interface may describe data from outside, or another WASM's exports.
+  const claimed = claimedType(node, checker);
+  if (claimed) return [...reachableNames(checker, [claimed], isPlainData)];
+  // Other plain data may be saved or sent.
   const name = declaredName(node);
-  if (name && !isClassMember(node) && !isKernel(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node)))
-    return [name];
+  if (name && !isClassMember(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node))) return [name];
   if (name && ts.isEnumMember(node)) return [name];
   return listedObjects(node)
     .flatMap((object) => checker.getTypeAtLocation(object).getProperties())
     .filter((property) => property.flags & ts.SymbolFlags.Property)
     .map((property) => property.name);
+}
+
+/** The type that a node claims for a value that may come from outside, such as a file's data. */
+function claimedType(node: ts.Node, checker: ts.TypeChecker): ts.Type | undefined {
+  if (ts.isTypePredicateNode(node)) return node.type && checker.getTypeFromTypeNode(node.type);
+  if (!ts.isAsExpression(node) && !ts.isCallExpression(node)) return undefined;
+  const value = ts.isAsExpression(node) ? node.expression : node;
+  const type = checker.getTypeAtLocation(value);
+  const isUntyped = ts.isAsExpression(node)
+    ? !type.getNonNullableType().getProperties().some(isOurs)
+    : type.flags & ts.TypeFlags.Any;
+  const claimed = isUntyped ? checker.getContextualType(value) : undefined;
+  return claimed?.aliasSymbol?.name === KERNELS ? undefined : claimed;
 }
 
 /** The objects whose keys a node turns into data. */
@@ -97,10 +124,8 @@ function listedObjects(node: ts.Node): readonly ts.Expression[] {
   return ts.isCallExpression(node) && lists.test(node.expression.getText()) ? node.arguments : [];
 }
 
-/** The members of every type that a user can reach from the libraries' exports. */
-function publicNames(program: ts.Program, libraries: readonly string[]): Set<string> {
+function publicTypes(program: ts.Program, libraries: readonly string[]): Set<ts.Type> {
   const checker = program.getTypeChecker();
-  const names = new Set<string>();
   const types = new Set<ts.Type>();
   for (const library of libraries) {
     const module = checker.getSymbolAtLocation(program.getSourceFile(library) as ts.SourceFile) as ts.Symbol;
@@ -109,8 +134,20 @@ function publicNames(program: ts.Program, libraries: readonly string[]): Set<str
       types.add(checker.getTypeOfSymbol(symbol)).add(checker.getDeclaredTypeOfSymbol(symbol));
     }
   }
+  return types;
+}
+
+/** The members of these types, and of every type that can be reached from them. */
+function reachableNames(
+  checker: ts.TypeChecker,
+  roots: Iterable<ts.Type>,
+  isFollowed: (type: ts.Type) => boolean = () => true,
+): Set<string> {
+  const names = new Set<string>();
+  const types = new Set(roots);
   // A Set's iterator also visits what is added meanwhile.
   for (const type of types) {
+    if (!isFollowed(type)) continue;
     const parts = [...(type.aliasTypeArguments ?? []), ...checker.getIndexInfosOfType(type).map((index) => index.type)];
     if (type.isUnionOrIntersection()) parts.push(...type.types);
     if (type.isTypeParameter()) parts.push(type.getConstraint() ?? type);
@@ -139,10 +176,14 @@ function isClassMember(node: ts.Node): boolean {
   return ts.isClassLike(node.parent) ? ts.isClassElement(node) : ts.isParameterPropertyDeclaration(node, node.parent);
 }
 
-/** The build renames the WASM's exports to match. */
 function isKernel(node: ts.Node): boolean {
   const owner = node.parent.parent;
-  return ts.isTypeElement(node) && ts.isTypeAliasDeclaration(owner) && owner.name.text === "Kernels";
+  return ts.isTypeElement(node) && ts.isTypeAliasDeclaration(owner) && owner.name.text === KERNELS;
+}
+
+/** Only the build itself can make an instance of one of its classes. */
+function isPlainData(type: ts.Type): boolean {
+  return !((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Class);
 }
 
 function isReference(type: ts.Type): type is ts.TypeReference {

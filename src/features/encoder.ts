@@ -3,7 +3,7 @@ import { Batch } from "./batch.js";
 import type { Classes } from "./classes.js";
 import { flatten, isMissingValue, needsFlattening } from "./flatten.js";
 import { LIMITS } from "./limits.js";
-import { checkNameLength, describe, notARow, notAValue, Refusal } from "./refusal.js";
+import { checkNameLength, describe, notARow, notAValue, Refusal, tooManyFields } from "./refusal.js";
 import { RowError, type SparseVector } from "./row.js";
 import { ColumnSet, type Labelling, type RowSource } from "./row-source.js";
 import type { Field, Schema, SeenKind } from "./schema.js";
@@ -246,8 +246,4 @@ function byName({ field: a }: Deferred, { field: b }: Deferred): number {
 function hasNumber(dense: Float64Array, row: number, width: number): boolean {
   for (let at = row * width; at < (row + 1) * width; at++) if (!Number.isNaN(dense[at])) return true;
   return false;
-}
-
-function tooManyFields(): Refusal {
-  return new Refusal(`the row has more than ${LIMITS.fieldsInRow} fields`);
 }

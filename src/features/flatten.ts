@@ -1,5 +1,5 @@
 import { LIMITS } from "./limits.js";
-import { checkNameLength, notARow, notAValue, Refusal, typeName } from "./refusal.js";
+import { checkNameLength, notARow, notAValue, Refusal, tooManyFields, typeName } from "./refusal.js";
 import { isList, isSparseVector } from "./sparse-writer.js";
 
 /** Whether a row that holds this value must go through `flatten`. */
@@ -83,8 +83,4 @@ class Flattener {
 function splitDate(name: string, date: Date): { hour: number; weekday: number } {
   if (Number.isNaN(date.getTime())) throw new Refusal("is an invalid Date", name);
   return { hour: date.getUTCHours(), weekday: date.getUTCDay() };
-}
-
-function tooManyFields(name: string): Refusal {
-  return new Refusal(`takes the row past ${LIMITS.fieldsInRow} fields, counting nested values`, name);
 }

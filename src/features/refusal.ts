@@ -23,6 +23,11 @@ export function notARow(row: unknown): Refusal {
   return new Refusal(`a row must be a string, an array, a sparse vector or a record, not ${describe(row)}`);
 }
 
+/** `name` is the nested value that passed the limit. */
+export function tooManyFields(name?: string): Refusal {
+  return new Refusal(`${name ? "gives the row" : "the row has"} more than ${LIMITS.fieldsInRow} fields`, name);
+}
+
 /** Such as "Object", "Date" or "Map". Unlike `instanceof`, it knows a value from another realm. */
 export function typeName(value: object): string {
   return Object.prototype.toString.call(value).slice(8, -1);

@@ -54,9 +54,9 @@ test("refuses a cycle, and references that multiply", () => {
   const cycle: Record<string, unknown> = {};
   cycle.self = cycle;
   expect(() => flatten(cycle)).toThrow(/field "self.self.* or holds itself/);
-  expect(() => flatten(wrapped(30, (inner) => ({ a: inner, b: inner })))).toThrow(/past 100000 fields/);
+  expect(() => flatten(wrapped(30, (inner) => ({ a: inner, b: inner })))).toThrow(/more than 100000 fields/);
   const tags = new Array(LIMITS.arrayLength).fill("a");
-  expect(() => flatten({ lists: new Array(LIMITS.arrayLength).fill(tags) })).toThrow(/past 100000 fields/);
+  expect(() => flatten({ lists: new Array(LIMITS.arrayLength).fill(tags) })).toThrow(/more than 100000 fields/);
 });
 
 test("takes nesting up to the limit", () => {

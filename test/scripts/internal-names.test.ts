@@ -20,7 +20,13 @@ const SOURCE = `
   class Spread { spreadKey = 1; methodInside() {} }
   class Listed { listedKey = 1; }
   class Result { reachedKey = 1; }
-  interface Foreign { foreignKey: number }
+  interface Foreign { foreignKey: number; inner: Deeper }
+  interface Deeper { deeperKey: number }
+  interface Parsed { parsedKey: number }
+  interface Plain { fieldInside: number }
+  const foreign = (globalThis as unknown) as Foreign;
+  const parsed: Parsed = JSON.parse("{}");
+  const plain: Plain = { fieldInside: 1 };
   type Kernels = { kernelInside(): void; savedKey(): void };
 
   export class Model {
@@ -39,7 +45,7 @@ test("a member is renamed only if nothing else can see its name", () => {
   writeFileSync(files[0], SOURCE);
   writeFileSync(files[1], "export const read = (value) => value.packageKey;");
   const names = internalNames({ files, libraries: [files[0]], isRenamable: () => true });
-  expect(names).toEqual(["onlyInside", "accessorInside", "methodInside", "kernelInside"]);
+  expect(names).toEqual(["onlyInside", "accessorInside", "methodInside", "fieldInside", "kernelInside"]);
 });
 
 test("every way to name a property counts as a use of that name", () => {
