@@ -42,7 +42,10 @@ describe("the routes", () => {
 
   test("refusals have the statuses of a single server, and change nothing", async () => {
     const path = await create("strict");
-    const bad = await other.request("POST", `${path}/learn`, { rows: [{ a: 1 }, { a: [1] }], labels: [0, 1] });
+    const bad = await other.request("POST", `${path}/learn`, {
+      rows: [{ a: 1 }, { a: { indices: [-1], values: [1] } }],
+      labels: [0, 1],
+    });
     expect([bad.status, bad.body.error.row, bad.body.error.field]).toEqual([400, 1, "a"]);
     expect((await other.request("PUT", path, QUICK)).status).toBe(200);
     expect((await other.request("PUT", path, { learner: "cfim" })).status).toBe(409);
@@ -124,7 +127,10 @@ describe("a user's producer", () => {
       [{ version: 1, type: "teach" }, /type must be "learn" or "feedback"/],
       [{ version: 1, type: "learn", rows: [1], labels: [] }, /must be of one length/],
       [{ version: 1, type: "learn", rows: [{}], labels: [1], id: [1] }, /id is an unknown key/],
-      [{ version: 1, type: "learn", rows: [{}, { a: [1] }], labels: [1, 1] }, /row 1: field "a"/],
+      [
+        { version: 1, type: "learn", rows: [{}, { a: { indices: [-1], values: [1] } }], labels: [1, 1] },
+        /row 1: field "a"/,
+      ],
       [{ version: 1, type: "feedback", ids: ["never"], labels: [1] }, /unknown: \["never"\]/],
       [
         { version: 1, type: "large", upload: { partition: 0, key: "k", first: 0, last: 1e9, parts: 1 } },
@@ -165,7 +171,7 @@ describe("a user's producer", () => {
     });
     await site.produce("events", [
       event(50),
-      event(51, { row: { a: [1] } }),
+      event(51, { row: { a: { indices: [-1], values: [1] } } }),
       event(52, { model: "nobody" }),
       event(53, { row: undefined }),
       event(54, { remember: false }),
