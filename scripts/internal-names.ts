@@ -1,17 +1,20 @@
 import ts from "typescript";
 
+/** The type of the WASM's exports, which the build renames to match. */
+const KERNELS = "Kernels";
+
 export interface Sources {
   /** Every file of the build, bundled packages included. */
   readonly files: readonly string[];
   /** The entries whose exports are public. */
   readonly libraries: readonly string[];
-  /** Whether a file's classes may have their members renamed. */
+  /** Whether a file's classes and interfaces may have their members renamed. */
   readonly isRenamable: (file: string) => boolean;
 }
 
 /**
  * The property names that a build may shorten wherever they appear: those that the program uses for nothing but
- * members of internal classes. Any other use keeps a name whole, so new code needs no annotation.
+ * members of internal classes and interfaces, or for kernels. Any other use keeps a name whole, so new code needs no annotation.
  */
 export function internalNames({ files, libraries, isRenamable }: Sources): string[] {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
@@ -19,13 +22,26 @@ export function internalNames({ files, libraries, isRenamable }: Sources): strin
   const program = ts.createProgram(files, options);
   const checker = program.getTypeChecker();
 
+  const isInternalMember = (node: ts.Node): boolean => {
+    const file = node.getSourceFile();
+    const isMember =
+      isClassMember(node) || isKernel(node) || (ts.isTypeElement(node) && ts.isInterfaceDeclaration(node.parent));
+    return isMember && isOurFile(file) && isRenamable(file.fileName);
+  };
+  /** Whether a key of an object literal is written for such a member. */
+  const fillsInternalMember = (node: ts.Node, name: string): boolean => {
+    if (!ts.isObjectLiteralExpression(node.parent)) return false;
+    const declarations = checker.getContextualType(node.parent)?.getNonNullableType().getProperty(name)?.declarations;
+    return declarations?.some(isInternalMember) ?? false;
+  };
+
   const members = new Set<string>();
-  const kept = publicNames(program, libraries);
+  const kept = reachableNames(checker, publicTypes(program, libraries));
   for (const file of program.getSourceFiles()) {
     const visit = (node: ts.Node) => {
       const name = declaredName(node);
-      if (name && isClassMember(node) && isOurFile(file) && isRenamable(file.fileName)) members.add(name);
-      for (const use of file.isDeclarationFile ? protocolNames(node) : otherUses(node, checker)) kept.add(use);
+      if (name && (isInternalMember(node) || fillsInternalMember(node, name))) members.add(name);
+      else for (const use of file.isDeclarationFile ? protocolNames(node) : otherUses(node, checker)) kept.add(use);
       ts.forEachChild(node, visit);
     };
     visit(file);
@@ -33,12 +49,31 @@ export function internalNames({ files, libraries, isRenamable }: Sources): strin
   return [...members].filter((name) => !kept.has(name));
 }
 
-/** What the language or another package may look up on an object of ours, such as `toJSON`, `then` or `length`. */
+/** Each use in JavaScript code of what is, or as a string could be, a property's name. */
+export function propertyNames(code: string): string[] {
+  const names: string[] = [];
+  const visit = (node: ts.Node): void => {
+    const isProperty =
+      ts.isPropertyAccessExpression(node) || ts.isObjectLiteralElement(node) || ts.isClassElement(node);
+    const name = isProperty ? declaredName(node) : undefined;
+    if (name !== undefined) names.push(name);
+    if (ts.isStringLiteralLike(node)) names.push(node.text);
+    if (ts.isObjectBindingPattern(node)) {
+      for (const { propertyName, name } of node.elements) {
+        const key = propertyName ?? name;
+        if (ts.isIdentifier(key)) names.push(key.text);
+      }
+    }
+    ts.forEachChild(node, visit);
+  };
+  visit(ts.createSourceFile("code.js", code, ts.ScriptTarget.Latest));
+  return names;
+}
+
+/** What the language may look up on an object, such as `toJSON` or `length`. The core passes none to other packages. */
 function protocolNames(node: ts.Node): string[] {
   const name = declaredName(node);
-  if (name === undefined) return [];
-  if (ts.isMethodSignature(node) || ts.isMethodDeclaration(node)) return [name];
-  return ts.isTypeElement(node) && /\/lib\.es[\w.]+$/.test(node.getSourceFile().fileName) ? [name] : [];
+  return name && ts.isTypeElement(node) && /\/lib\.es[\w.]+$/.test(node.getSourceFile().fileName) ? [name] : [];
 }
 
 /** The names that a node uses in a way that renaming would break, or would show outside the build. */
@@ -57,7 +92,9 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     const key = (node.propertyName ?? node.name).getText();
     return isOurs(checker.getTypeAtLocation(node.parent).getProperty(key)) ? [] : [key];
   }
-  // Plain data may be saved or sent, and an interface may describe data from outside, or the WASM's exports.
+  const claimed = claimedType(node, checker);
+  if (claimed) return [...reachableNames(checker, [claimed], isPlainData)];
+  // Other plain data may be saved or sent.
   const name = declaredName(node);
   if (name && !isClassMember(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node))) return [name];
   if (name && ts.isEnumMember(node)) return [name];
@@ -67,6 +104,19 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     .map((property) => property.name);
 }
 
+/** The type that a node claims for a value that may come from outside, such as a file's data. */
+function claimedType(node: ts.Node, checker: ts.TypeChecker): ts.Type | undefined {
+  if (ts.isTypePredicateNode(node)) return node.type && checker.getTypeFromTypeNode(node.type);
+  if (!ts.isAsExpression(node) && !ts.isCallExpression(node)) return undefined;
+  const value = ts.isAsExpression(node) ? node.expression : node;
+  const type = checker.getTypeAtLocation(value);
+  const isUntyped = ts.isAsExpression(node)
+    ? !type.getNonNullableType().getProperties().some(isOurs)
+    : type.flags & ts.TypeFlags.Any;
+  const claimed = isUntyped ? checker.getContextualType(value) : undefined;
+  return claimed?.aliasSymbol?.name === KERNELS ? undefined : claimed;
+}
+
 /** The objects whose keys a node turns into data. */
 function listedObjects(node: ts.Node): readonly ts.Expression[] {
   if (ts.isSpreadAssignment(node) || ts.isForInStatement(node)) return [node.expression];
@@ -74,10 +124,8 @@ function listedObjects(node: ts.Node): readonly ts.Expression[] {
   return ts.isCallExpression(node) && lists.test(node.expression.getText()) ? node.arguments : [];
 }
 
-/** The members of every type that a user can reach from the libraries' exports. */
-function publicNames(program: ts.Program, libraries: readonly string[]): Set<string> {
+function publicTypes(program: ts.Program, libraries: readonly string[]): Set<ts.Type> {
   const checker = program.getTypeChecker();
-  const names = new Set<string>();
   const types = new Set<ts.Type>();
   for (const library of libraries) {
     const module = checker.getSymbolAtLocation(program.getSourceFile(library) as ts.SourceFile) as ts.Symbol;
@@ -86,8 +134,20 @@ function publicNames(program: ts.Program, libraries: readonly string[]): Set<str
       types.add(checker.getTypeOfSymbol(symbol)).add(checker.getDeclaredTypeOfSymbol(symbol));
     }
   }
+  return types;
+}
+
+/** The members of these types, and of every type that can be reached from them. */
+function reachableNames(
+  checker: ts.TypeChecker,
+  roots: Iterable<ts.Type>,
+  isFollowed: (type: ts.Type) => boolean = () => true,
+): Set<string> {
+  const names = new Set<string>();
+  const types = new Set(roots);
   // A Set's iterator also visits what is added meanwhile.
   for (const type of types) {
+    if (!isFollowed(type)) continue;
     const parts = [...(type.aliasTypeArguments ?? []), ...checker.getIndexInfosOfType(type).map((index) => index.type)];
     if (type.isUnionOrIntersection()) parts.push(...type.types);
     if (type.isTypeParameter()) parts.push(type.getConstraint() ?? type);
@@ -114,6 +174,16 @@ function declaredName(node: ts.Node): string | undefined {
 
 function isClassMember(node: ts.Node): boolean {
   return ts.isClassLike(node.parent) ? ts.isClassElement(node) : ts.isParameterPropertyDeclaration(node, node.parent);
+}
+
+function isKernel(node: ts.Node): boolean {
+  const owner = node.parent.parent;
+  return ts.isTypeElement(node) && ts.isTypeAliasDeclaration(owner) && owner.name.text === KERNELS;
+}
+
+/** Only the build itself can make an instance of one of its classes. */
+function isPlainData(type: ts.Type): boolean {
+  return !((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Class);
 }
 
 function isReference(type: ts.Type): type is ts.TypeReference {
