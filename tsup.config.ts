@@ -2,10 +2,15 @@ import { readFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 import { shortMemberNames, terser } from "./scripts/shrink.js";
 
-const libraries = { index: "src/index.ts", evaluate: "src/evaluate/index.ts", node: "src/node.ts" };
+const libraries = {
+  index: "src/index.ts",
+  evaluate: "src/evaluate/index.ts",
+  events: "src/events/index.ts",
+  node: "src/node.ts",
+};
 
 /** The classes that users meet. esbuild's `keepNames` would also wrap every closure, which is large and slow. */
-const NAMED_CLASS = /^export class (Classifier|Evaluation|Scorer|\w+Error)\b.*\{$/gm;
+const NAMED_CLASS = /^export class (Classifier|EventClassifier|Evaluation|Scorer|\w+Error)\b.*\{$/gm;
 
 export default defineConfig({
   entry: {

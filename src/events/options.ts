@@ -1,8 +1,8 @@
-import * as v from "valibot";
 import { isAmong, isClass, undeclared } from "../features/classes.js";
 import { LIMITS } from "../features/limits.js";
 import type { Label } from "../features/row.js";
-import { checkedBy, numberIn, oneOf, wholeNumberIn } from "../learners/option-types.js";
+import * as v from "../learners/option-schema.js";
+import { checkedBy, numberIn, oneOf, unchecked, wholeNumberIn } from "../learners/option-types.js";
 import { frozenOptions, isRecord, parseOptions } from "../learners/parse-options.js";
 import type { ClassifierOptions, ResolvedOptions } from "../model/options.js";
 import { EVENT_LIMITS } from "./limits.js";
@@ -18,7 +18,7 @@ export interface FeedbackOptions {
   maxAgeSeconds?: number;
   /** Events that reach that age are learned with this label. Without it they are dropped. */
   defaultLabel?: Label;
-  /** How long after its first label an event can be given another. Default 120 days. */
+  /** How long after its label an event can be given another. Default 120 days. */
   correctionSeconds?: number;
 }
 
@@ -78,7 +78,17 @@ const feedbackOptions = {
   correctionSeconds: v.optional(numberIn(0, Number.MAX_SAFE_INTEGER), 120 * DAY),
 };
 
-export const EVENT_OPTION_NAMES: readonly string[] = Object.keys(ownOptions);
+const NO_OPTIONS = {};
+const scoreOptions = { id: v.optional(unchecked()) };
+const scoreManyOptions = { ids: v.optional(unchecked()) };
+
+export function resolveScoreOptions(given: unknown): { id?: unknown } {
+  return given === undefined ? NO_OPTIONS : parseOptions(scoreOptions, given, "score");
+}
+
+export function resolveScoreManyOptions(given: unknown): { ids?: unknown } {
+  return given === undefined ? NO_OPTIONS : parseOptions(scoreManyOptions, given, "scoreMany");
+}
 
 export function resolveSettings(given: unknown): EventSettings {
   const parsed = parseOptions(ownOptions, given, "an EventClassifier");

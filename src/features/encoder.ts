@@ -50,7 +50,7 @@ export class Encoder {
     private readonly schema: Schema,
     private readonly classes: Classes,
     withPairs: boolean,
-    private readonly weightRefuser?: string,
+    readonly weightRefuser?: string,
   ) {
     this.sparse = new SparseWriter(staged, withPairs);
   }

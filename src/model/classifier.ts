@@ -38,7 +38,7 @@ import type { Status } from "./status.js";
 const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
 
 /** For `skewstream/events`, which drives a model more closely than its users can. No entry exports it. */
-export let internalsOf: (model: Classifier) => { readonly encoder: Encoder; readonly chunker: Chunker };
+export let internalsOf: (model: Classifier) => { encoder: Encoder; chunker: Chunker; classes: Classes };
 
 /**
  * Learns from labelled rows as they arrive, and predicts at any time.
@@ -65,7 +65,7 @@ export class Classifier {
   #closed: string | undefined;
 
   static {
-    internalsOf = (model) => ({ encoder: model.#encoder, chunker: model.#chunker });
+    internalsOf = (model) => ({ encoder: model.#encoder, chunker: model.#chunker, classes: model.#classes });
   }
 
   constructor(options: ClassifierOptions = {}) {

@@ -37,7 +37,10 @@ export class MemoryQueue implements IdQueue {
   private hashes = new Int32Array(LEAST_SLOTS);
 
   get bytes(): number {
-    return this.pages.reduce((total, page) => total + page.bytes.length, this.places.byteLength + this.hashes.byteLength);
+    return this.pages.reduce(
+      (total, page) => total + page.bytes.length,
+      this.places.byteLength + this.hashes.byteLength,
+    );
   }
 
   get(id: string): Uint8Array | undefined {

@@ -101,7 +101,6 @@ export function scoredAt(record: Uint8Array): number {
   return doubleAt(record, SCORED_AT);
 }
 
-/** When its first label came. */
 export function labelledAt(record: Uint8Array): number {
   return doubleAt(record, LABELLED_AT);
 }

@@ -38,7 +38,9 @@ const SLOW_COST = 0.5;
 const KEPT_AFTER_CHANGE = 0.1;
 /** After a change, stored rows count as older by this many rare rows. */
 const AGEING = 8_000;
-const RESERVOIR_VALUES = 2 ** 20;
+/** The reservoir has room for this many numbers and sparse entries a row, or for this many in all if that is more. */
+const ROW_VALUES = 64;
+const LEAST_VALUES = 2 ** 20;
 
 /**
  * Mixes learners by how they did on recent chunks before they learned them. The voters are the members, and then the
@@ -238,7 +240,11 @@ export const auto: Definition<typeof autoOptions> = {
   create: (options, context) =>
     withReservoir(
       context,
-      { rows: options.archiveSize, values: RESERVOIR_VALUES },
+      {
+        rows: options.archiveSize,
+        values: Math.max(LEAST_VALUES, ROW_VALUES * options.archiveSize),
+        emphasis: options.emphasis,
+      },
       (sampling) => new Auto(options, sampling),
     ),
 };

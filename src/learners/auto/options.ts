@@ -36,6 +36,7 @@ export const autoOptions = {
     {},
   ),
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 16_000),
+  emphasis: v.optional(numberIn(0, 10), 0),
   restBelow: v.optional(numberIn(0, 1), 0.015),
   concepts: v.optional(wholeNumberIn(0, 16), 4),
   trackShares: v.optional(flag(), true),

@@ -18,9 +18,7 @@ const LONGEST_HORIZON = 400_000;
 const KEPT_EVEN_SHARE = 0.004;
 /** Common rows alone become news once they make up this share of the usual ones: the rare class may be gone. */
 const LONGEST_QUIET = 0.5;
-const FOCUS = 0;
 const MOST_EMPHASIS = 100;
-const FPOW = 1;
 
 /** How a row's worth falls with its age. It is the same for every class, so nothing that moves with time tells them apart. */
 export interface Memory {
@@ -34,6 +32,8 @@ export interface ReservoirSize {
   readonly rows: number;
   /** The most numbers and sparse entries, which leaves fewer rows where they are long. */
   readonly values?: number;
+  /** A row that was misjudged as badly as by guessing is likelier to be kept and drawn, by this many times over. */
+  readonly emphasis?: number;
 }
 
 /** One class's stored rows, oldest first. A row's weight includes those of the rows that it was kept in place of. */
@@ -41,6 +41,7 @@ interface Stratum {
   readonly rows: Batch;
   /** The clock when each row came. */
   readonly times: Doubles;
+  /** Each row's stored weight has been multiplied by this, which a draw undoes. */
   readonly emphases: Floats;
 }
 
@@ -53,7 +54,8 @@ export class Reservoir {
   surprise = 0;
   /** Rows since the last news. */
   private quiet = 0;
-  private emphases: number[] = [];
+  /** Of the rows of the chunk under review. */
+  private readonly emphases: number[] = [];
   readonly strata: Stratum[] = [];
 
   constructor(
@@ -81,11 +83,14 @@ export class Reservoir {
   review(chunk: Batch, { block, stride }: Scores): void {
     const { commonest, shares, rows, meanWeight } = this.usual;
     const [probabilities, labels, weights] = [block.view, chunk.labels.view, chunk.weights.view];
+    const { emphasis = 0 } = this.capacity;
     let [missed, total, mixed] = [0, 0, false];
     for (let row = 0; row < chunk.count; row++) {
       const miss = 1 - probabilities[labels[row] * stride + row];
       missed += weights[row] * miss;
-      this.emphases[row] = Math.min(MOST_EMPHASIS, 1 + FOCUS * (Math.max(0, miss) / (1.0001 - (shares[labels[row]] ?? 0))) ** FPOW);
+      if (emphasis === 0) continue;
+      const guessingMiss = 1.0001 - (shares[labels[row]] ?? 0);
+      this.emphases[row] = Math.min(MOST_EMPHASIS, 1 + (emphasis * Math.max(0, miss)) / guessingMiss);
       total += weights[row];
       mixed ||= labels[row] !== commonest;
     }
@@ -112,11 +117,10 @@ export class Reservoir {
       const { count, entryCount } = rows.appendRows(chunk, arriving);
       times.reserve(count).view.fill(this.clock, count - arriving.length, count);
       const [own, weights] = [emphases.reserve(count).view, rows.weights.view];
-      arriving.forEach((row, index) => {
-        const at = count - arriving.length + index;
-        own[at] = this.emphases[row] ?? 1;
+      for (let index = 0, at = count - arriving.length; at < count; index++, at++) {
+        own[at] = this.emphases[arriving[index]] ?? 1;
         weights[at] *= own[at];
-      });
+      }
       values += count * chunk.width + entryCount;
     });
     const { size, capacity } = this;
@@ -150,7 +154,11 @@ export class Reservoir {
 
   save(): State {
     const { clock, surprise, quiet } = this;
-    const strata = this.strata.map(({ rows, times }) => ({ rows: rows.save(), times: times.read(rows.count) }));
+    const strata = this.strata.map(({ rows, times, emphases }) => ({
+      rows: rows.save(),
+      times: times.read(rows.count),
+      emphases: this.capacity.emphasis ? emphases.read(rows.count) : undefined,
+    }));
     return { clock, surprise, quiet, usual: this.usual.save(), strata };
   }
 
@@ -168,6 +176,8 @@ export class Reservoir {
       // Rows of unknown age count as new.
       if (item.at("times").isAbsent) times.fill(count, this.clock);
       else times.assign(item.at("times").array(Float64Array, count, [0, this.clock]));
+      if (this.capacity.emphasis) emphases.assign(item.at("emphases").array(Float32Array, count, [1, MOST_EMPHASIS]));
+      else emphases.fill(count, 1);
       this.strata.push({ rows, times, emphases });
     }
     this.usual.restore(saved.at("usual"), this.strata.length);

@@ -1,8 +1,8 @@
 import { Batch, type Shape } from "../../features/batch.js";
 import { isCategory } from "../../features/keys.js";
 import { DERIVED_MARK } from "../../features/row-source.js";
-import { sequence } from "../../learners/parts/arithmetic.js";
 import type { Schema } from "../../features/schema.js";
+import { sequence } from "../../learners/parts/arithmetic.js";
 import { BinnedRows, Grid, type GridSize } from "../../learners/parts/grid.js";
 import { Histograms } from "../../learners/parts/histograms.js";
 import { Vocabulary } from "../../learners/parts/vocabulary.js";

@@ -1,0 +1,288 @@
+import type { Label, Row } from "../features/row.js";
+import type { ExtendedRow } from "../features/row-source.js";
+import { type Classifier, internalsOf } from "../model/classifier.js";
+import type { Prediction } from "../model/predictor.js";
+import type { State } from "../storage/container.js";
+import { COUNT, type Saved } from "../storage/saved.js";
+import type { Arena } from "../wasm/heap.js";
+import type { ReadEvent } from "./event-reader.js";
+import { FeatureBuilder } from "./feature-builder.js";
+import type { IdQueue } from "./ledger/id-queue.js";
+import { Ledger } from "./ledger/ledger.js";
+import { recordCheck } from "./ledger/record-check.js";
+import { Records, scoredAt, type Verdict, verdictOf } from "./ledger/records.js";
+import type { EventSettings } from "./options.js";
+import { StreamClock, WITNESSES } from "./stream-clock.js";
+import type { Lesson } from "./training/lessons.js";
+import { Trainer } from "./training/trainer.js";
+
+/** What became of a label. */
+export type LabelOutcome = "learned" | "corrected" | "duplicate" | "unknown";
+
+/** A label is early if it took less than this share of the time that the common ones take. */
+const EARLY = 0.9;
+
+const COUNTERS = ["scored", "misdated", "expired", "evicted", "corrected"] as const;
+
+/** A scored event whose prediction has not been worked out yet. */
+interface Scored {
+  readonly event: ReadEvent;
+  readonly time: number;
+}
+
+/**
+ * The rules of events and their late labels. It reads no clock and no disk, so the same commands give the same state.
+ * Its arguments have been checked, and its times are Unix seconds.
+ *
+ * Scored events gather in a run, which is predicted in one batch. The run is settled before anything that could change
+ * those predictions, so that when `collect` is called changes nothing.
+ */
+export class EventMachine {
+  readonly clock = new StreamClock();
+  readonly features: FeatureBuilder;
+  readonly ledger: Ledger;
+  readonly trainer: Trainer;
+  readonly counters = { scored: 0, misdated: 0, expired: 0, evicted: 0, corrected: 0 };
+  private readonly records: Records;
+  private run: Scored[] = [];
+  /** For each event of the run, the id that it is to wait under. */
+  private runIds: (string | undefined)[] = [];
+  private runWaiting = 0;
+  private predictions: Prediction[] = [];
+  /** The ids of the latest events, while the clock doubts their times. */
+  private doubted: string[] = [];
+
+  constructor(
+    readonly model: Classifier,
+    readonly settings: EventSettings,
+    arena: Arena,
+    createQueue: () => IdQueue,
+    readonly predictOnly = false,
+  ) {
+    const { entities, feedback } = settings;
+    this.features = new FeatureBuilder(arena, settings, model.options.positive);
+    this.records = new Records(entities.length, this.features.catalogue, this.features.derivedNames);
+    this.ledger = new Ledger(createQueue(), createQueue(), feedback);
+    this.trainer = new Trainer(model, this.records, entities.length > 0);
+    // It has its place from the start, so that an event that expires can always be learned.
+    if (feedback.defaultLabel !== undefined) this.trainer.classes.admit(feedback.defaultLabel);
+  }
+
+  /** The row that `score` would predict from. Nothing may be left to collect. */
+  rowOf(event: ReadEvent): ExtendedRow {
+    this.features.add(event, this.timeOf(event));
+    return this.features.takeRows()[0];
+  }
+
+  /** The event is predicted from what came before it. Only then does its time move the clock. */
+  score(event: ReadEvent, id: string | undefined): void {
+    const { clock, features, ledger } = this;
+    if (this.trainer.isBehind) this.handOver();
+    if (id !== undefined && this.runIds.includes(id)) this.settle();
+    const isLabelled = id !== undefined && ledger.labelled.get(id) !== undefined;
+    const isRepeat = isLabelled || (id !== undefined && ledger.waiting.take(id) !== undefined);
+    const waitsAs = isLabelled || this.predictOnly ? undefined : id;
+    features.admit(event);
+    features.add(event, this.timeOf(event));
+    const isLeap = event.time !== undefined && clock.follow(event.time);
+    if (!isRepeat) features.history?.join(event, Math.min(clock.now, this.timeOf(event)));
+    this.run.push({ event, time: clock.now });
+    this.runIds.push(waitsAs);
+    if (waitsAs !== undefined) this.runWaiting++;
+    this.counters.scored++;
+    this.trackDoubts(waitsAs, isLeap);
+    this.endFullRun();
+    this.evict();
+    this.expire();
+  }
+
+  /** Without `canBeCorrected`, the id is forgotten at once. */
+  label(id: string, label: Label, weight: number, canBeCorrected = true): LabelOutcome {
+    const { ledger } = this;
+    let waiting = ledger.waiting.take(id);
+    if (waiting === undefined && this.runIds.includes(id)) {
+      this.settle();
+      waiting = ledger.waiting.take(id);
+    }
+    if (waiting !== undefined) {
+      this.accept(id, waiting, this.verdictOn(label, weight), canBeCorrected);
+      return "learned";
+    }
+    const labelled = ledger.labelled.get(id);
+    if (labelled === undefined) return "unknown";
+    if (verdictOf(labelled).label === this.trainer.classes.find(label)) return "duplicate";
+    this.correct(id, labelled, this.verdictOn(label, weight));
+    return "corrected";
+  }
+
+  advance(time: number): void {
+    this.clock.advance(time);
+    this.restampDoubted();
+    this.expire();
+  }
+
+  /** Finishes the work of the commands so far, and gives the predictions of the events scored since the last call. */
+  collect(): Prediction[] {
+    if (this.trainer.isBehind) this.handOver();
+    this.settle();
+    const { predictions } = this;
+    this.predictions = [];
+    return predictions;
+  }
+
+  save(predictOnly: boolean): State {
+    const { clock, features, trainer, counters } = this;
+    const common = { clock: clock.save(), features: features.save(), trainer: trainer.save(predictOnly), counters };
+    return predictOnly ? common : { ...common, ledger: this.ledger.save(), doubted: this.doubted };
+  }
+
+  restore(saved: Saved): void {
+    const { trainer, settings } = this;
+    this.clock.restore(saved.at("clock"));
+    this.features.restore(saved.at("features"));
+    trainer.restore(saved.at("trainer"));
+    const { defaultLabel } = settings.feedback;
+    saved.check(
+      defaultLabel === undefined || trainer.classes.find(defaultLabel) !== undefined,
+      "lacks its default label",
+    );
+    for (const name of COUNTERS) this.counters[name] = saved.at("counters").at(name).integer(COUNT);
+    if (this.predictOnly) return;
+    const isValid = recordCheck(this.records, this.model, trainer.classes.count);
+    this.ledger.restore(saved.at("ledger"), isValid);
+    trainer.lessons.restore(saved.at("trainer").at("lessons"), isValid);
+    this.doubted = saved
+      .at("doubted")
+      .list([0, WITNESSES])
+      .map((id) => id.text());
+  }
+
+  private timeOf({ time }: ReadEvent): number {
+    return time === undefined ? this.clock.now : this.clock.timeOf(time);
+  }
+
+  private settle(): void {
+    const { run, runIds, model } = this;
+    const rows = this.features.takeRows();
+    if (run.length === 0) return;
+    this.run = [];
+    this.runIds = [];
+    this.runWaiting = 0;
+    for (const prediction of model.predictMany(rows as unknown as Row[])) this.predictions.push(prediction);
+    if (this.predictOnly) return;
+    model.observe(rows as unknown as Row[]);
+    for (let place = 0; place < run.length; place++) {
+      const id = runIds[place];
+      if (id !== undefined)
+        this.ledger.waiting.add(id, this.records.pack(run[place].event, rows[place], run[place].time));
+    }
+  }
+
+  /** The classifier acts on each full run that it observes. Before its first chunk it may observe none. */
+  private endFullRun(): void {
+    const { observed, chunks } = internalsOf(this.model).chunker;
+    if (observed.count + this.run.length < this.model.options.observeEvery) return;
+    if (chunks > 0) this.handOver();
+    else this.settle();
+  }
+
+  private handOver(): void {
+    this.settle();
+    this.trainer.handOver();
+  }
+
+  /** A doubted event waits from the clock's time. Once the clock has leapt to its own, that would cut its wait short. */
+  private trackDoubts(id: string | undefined, isLeap: boolean): void {
+    const { doubted } = this.clock;
+    if (!isLeap && doubted <= 1 && this.doubted.length > 0) this.doubted = [];
+    if (doubted > 0) this.counters.misdated++;
+    if ((doubted > 0 || isLeap) && id !== undefined) this.doubted.push(id);
+    if (isLeap) this.restampDoubted();
+  }
+
+  private restampDoubted(): void {
+    if (this.doubted.length === 0) return;
+    this.settle();
+    for (const id of this.doubted.splice(0)) this.ledger.restamp(id, this.clock.now);
+  }
+
+  private evict(): void {
+    const { ledger } = this;
+    if (ledger.waiting.size + this.runWaiting <= this.settings.feedback.maxRows) return;
+    if (ledger.waiting.size === 0) this.settle();
+    ledger.takeOldest();
+    this.counters.evicted++;
+  }
+
+  private expire(): void {
+    const { ledger } = this;
+    const { now } = this.clock;
+    const { maxAgeSeconds, defaultLabel } = this.settings.feedback;
+    if (this.run.length > 0 && this.run[0].time <= now - maxAgeSeconds) this.settle();
+    ledger.forgetOldLabels(now);
+    for (let entry = ledger.takeExpired(now); entry !== undefined; entry = ledger.takeExpired(now)) {
+      this.counters.expired++;
+      if (defaultLabel !== undefined)
+        this.accept(entry[0], entry[1], this.verdictOn(defaultLabel, 1), true, maxAgeSeconds);
+    }
+    this.release(now - this.commonDelay);
+  }
+
+  private verdictOn(label: Label, weight: number): Verdict {
+    return { label: this.trainer.classes.admit(label), weight: Math.fround(weight), time: this.clock.now };
+  }
+
+  /** How long the commonest class's labels take. */
+  private get commonDelay(): number {
+    const { defaultLabel, maxAgeSeconds } = this.settings.feedback;
+    return this.features.history?.roles.commonDelay ?? (defaultLabel === undefined ? 0 : maxAgeSeconds);
+  }
+
+  private accept(id: string, record: Uint8Array, verdict: Verdict, canBeCorrected: boolean, due?: number): void {
+    const { trainer } = this;
+    const { history } = this.features;
+    const delay = due ?? verdict.time - scoredAt(record);
+    const place = history?.label(
+      this.records.keysOf(record),
+      trainer.classes.names[verdict.label],
+      verdict.time,
+      delay,
+    );
+    if (canBeCorrected) this.ledger.keepLabelled(id, record, verdict);
+    trainer.count(verdict.label, 1);
+    if (place !== history?.roles.reference && delay < EARLY * this.commonDelay) {
+      trainer.lessons.hold({ id, record, verdict });
+      this.release(Number.NEGATIVE_INFINITY);
+      return;
+    }
+    // The held events before a common one go first, so that a batch of labels is learned in the stream's order.
+    if (place === history?.roles.reference) this.release(scoredAt(record));
+    this.teach({ id, record, verdict });
+  }
+
+  private correct(id: string, record: Uint8Array, verdict: Verdict): void {
+    const { trainer, ledger } = this;
+    const { names } = trainer.classes;
+    const mistake = verdictOf(record);
+    const old = { name: names[mistake.label], time: mistake.time };
+    this.features.history?.label(this.records.keysOf(record), names[verdict.label], verdict.time, 0, old);
+    ledger.labelled.take(id);
+    ledger.keepLabelled(id, record, verdict);
+    trainer.count(mistake.label, -1);
+    trainer.count(verdict.label, 1);
+    trainer.correct(id, record, mistake, verdict);
+    this.counters.corrected++;
+    if (trainer.isDue) this.handOver();
+  }
+
+  private release(scoredBy: number): void {
+    const { lessons } = this.trainer;
+    const { maxRows } = this.settings.feedback;
+    for (let due = lessons.takeDue(scoredBy, maxRows); due; due = lessons.takeDue(scoredBy, maxRows)) this.teach(due);
+  }
+
+  private teach(lesson: Lesson): void {
+    this.trainer.lessons.ready.push(lesson);
+    if (this.trainer.isDue) this.handOver();
+  }
+}

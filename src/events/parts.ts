@@ -1,0 +1,56 @@
+import { describe } from "../features/refusal.js";
+import { Classifier } from "../model/classifier.js";
+import type { DriftEvent } from "../model/drift/monitor.js";
+import { Notifier } from "../model/notifier.js";
+import { type ClassifierOptions, type LoadOptions, resolveLoadOptions } from "../model/options.js";
+import { unpack } from "../storage/container.js";
+import { COUNT, damaged, type Saved } from "../storage/saved.js";
+import { withHistoryDefaults } from "./learner-defaults.js";
+import { checkDefaultLabel, type EventSettings, resolveSettings, splitOptions } from "./options.js";
+
+/** What an `EventClassifier` is built on, whether it is new or loaded. */
+export class Parts {
+  constructor(
+    readonly model: Classifier,
+    readonly settings: EventSettings,
+    /** Holds the classifier's drift events until a whole call is done. */
+    readonly notifier: Notifier,
+  ) {}
+}
+
+export function createParts(options: unknown): Parts {
+  const { settings, others } = splitOptions(options);
+  const notifier = new Notifier(resolveLoadOptions({ onDrift: others.onDrift }).onDrift);
+  const own = settings.entities.length > 0 ? withHistoryDefaults(others) : others;
+  const onDrift = (event: DriftEvent): void => notifier.add(event);
+  return checked(new Parts(new Classifier({ ...own, onDrift } as ClassifierOptions), settings, notifier));
+}
+
+export function loadParts(bytes: unknown, options: LoadOptions): { parts: Parts; state: Saved } {
+  const { onDrift, learners } = resolveLoadOptions(options);
+  const source = describe(bytes) === "a value of type ArrayBuffer" ? new Uint8Array(bytes as ArrayBuffer) : bytes;
+  if (describe(source) !== "a value of type Uint8Array") {
+    throw new TypeError(`a saved model must be a Uint8Array or an ArrayBuffer, not ${describe(bytes)}`);
+  }
+  const { saved } = unpack(source as Uint8Array);
+  if (saved.at("events").isAbsent) throw new Error("this is not a model of events; use Classifier.load");
+  const notifier = new Notifier(onDrift);
+  try {
+    const settings = resolveSettings(saved.at("settings").value);
+    const classifier = saved.at("classifier").array(Uint8Array, COUNT);
+    const model = Classifier.load(classifier, { learners, onDrift: (event) => notifier.add(event) });
+    return { parts: checked(new Parts(model, settings, notifier)), state: saved.at("events") };
+  } catch (error) {
+    throw error instanceof TypeError ? damaged(error.message) : error;
+  }
+}
+
+/** Whether a saved model is an `EventClassifier`'s. It throws if the bytes are no model at all. */
+export function holdsEvents(bytes: Uint8Array): boolean {
+  return !unpack(bytes).saved.at("events").isAbsent;
+}
+
+function checked(parts: Parts): Parts {
+  checkDefaultLabel(parts.settings.feedback, parts.model.options);
+  return parts;
+}

@@ -1,0 +1,115 @@
+import { type Label, RowError } from "../features/row.js";
+import type { Checks } from "./checks.js";
+import type { EventMachine } from "./machine.js";
+import type { LabelDelay, LogReplay, Replayed } from "./replay-port.js";
+
+interface DelayedLabel {
+  /** In Unix milliseconds, or as a count of scored events. */
+  readonly due: number;
+  readonly serial: number;
+  readonly id: string;
+  readonly label: Label;
+  readonly weight: number;
+}
+
+/** Starts with a character that no sensible id has. */
+const ID_PREFIX = "\0";
+
+export class Replay implements LogReplay {
+  /** A binary heap, the first due on top, since a log may be out of order. */
+  private readonly delayed: DelayedLabel[] = [];
+  private hasLabels: boolean;
+
+  /** `change` runs commands and collects their predictions. */
+  constructor(
+    private readonly machine: EventMachine,
+    private readonly checks: Checks,
+    private readonly delay: LabelDelay,
+    private readonly change: (commands: () => void) => Replayed["predictions"],
+  ) {
+    if ("milliseconds" in delay && machine.settings.time === undefined) {
+      throw new TypeError('a delay in time needs a model with the option "time"');
+    }
+    this.hasLabels = machine.trainer.tally().length > 0;
+  }
+
+  push(given: readonly unknown[], labels: readonly (Label | null)[], weights?: ArrayLike<unknown>): Replayed {
+    const { machine, delay } = this;
+    const events = this.checks.events(given);
+    this.checkLabels(labels, weights);
+    const times = events.map(({ time }) => (time === undefined ? undefined : Math.round(1000 * time)));
+    const waitsUnlabelled = machine.settings.feedback.defaultLabel !== undefined;
+    let beforeLabels = 0;
+    const predictions = this.change(() => {
+      events.forEach((event, row) => {
+        const serial = machine.counters.scored;
+        const time = times[row] as number;
+        // A wrong time must not bring on every label.
+        if ("rows" in delay) this.giveLabels(serial);
+        else if (machine.clock.believes(time / 1000)) this.giveLabels(time);
+        this.hasLabels ||= waitsUnlabelled && machine.counters.expired > 0;
+        if (!this.hasLabels) beforeLabels++;
+        const [id, label] = [ID_PREFIX + serial, labels[row]];
+        machine.score(event, label !== null || waitsUnlabelled ? id : undefined);
+        if (label === null) return;
+        const due = "rows" in delay ? serial + 1 + delay.rows : time + delay.milliseconds;
+        this.delayLabel({ due, serial, id, label, weight: (weights?.[row] as number | undefined) ?? 1 });
+      });
+    });
+    return { predictions, times, beforeLabels };
+  }
+
+  finish(): void {
+    this.change(() => this.giveLabels(Number.POSITIVE_INFINITY));
+  }
+
+  /** Each class takes its place now, since it could not be refused by the time that its label is due. */
+  private checkLabels(labels: readonly (Label | null)[], weights: ArrayLike<unknown> | undefined): void {
+    const rows = labels.flatMap((label, row) => (label === null ? [] : [row]));
+    try {
+      this.checks.weights(weights && rows.map((row) => weights[row]), rows.length, "labels");
+      const known = this.checks.labels(
+        rows.map((row) => labels[row]),
+        rows.length,
+        "labels",
+      );
+      for (const label of new Set(known)) this.machine.trainer.classes.admit(label);
+    } catch (error) {
+      throw error instanceof RowError ? new RowError(error.reason, rows[error.row], error.field) : error;
+    }
+  }
+
+  private giveLabels(now: number): void {
+    while (this.delayed.length > 0 && this.delayed[0].due <= now) {
+      const { id, label, weight } = this.takeFirst();
+      this.machine.label(id, label, weight, false);
+      this.hasLabels = true;
+    }
+  }
+
+  private delayLabel(label: DelayedLabel): void {
+    const heap = this.delayed;
+    let at = heap.length;
+    for (; at > 0 && comesBefore(label, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
+    heap[at] = label;
+  }
+
+  private takeFirst(): DelayedLabel {
+    const heap = this.delayed;
+    const first = heap[0];
+    const last = heap.pop() as DelayedLabel;
+    if (heap.length === 0) return first;
+    let at = 0;
+    for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
+      if (child + 1 < heap.length && comesBefore(heap[child + 1], heap[child])) child++;
+      if (!comesBefore(heap[child], last)) break;
+      heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return first;
+  }
+}
+
+function comesBefore(one: DelayedLabel, other: DelayedLabel): boolean {
+  return one.due < other.due || (one.due === other.due && one.serial < other.serial);
+}
