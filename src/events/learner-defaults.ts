@@ -8,7 +8,14 @@ const LONG_MEMORY = {
   "slow-boost": { trees: 200, depth: 4, l2: 0.5, sampleSize: 4_000 },
 };
 
-const WITH_HISTORY = { mix: ["slow-boost", "logistic"], archiveSize: 32_000, emphasis: 2, restBelow: 0, observeEvery: 64 };
+const WITH_HISTORY = {
+  mix: ["slow-boost", "logistic"],
+  archiveSize: 32_000,
+  emphasis: 2,
+  restBelow: 0,
+  observeEvery: 128,
+  trackShares: false,
+};
 
 /** The options for a classifier of rows with history. Whatever the user gave stands. */
 export function withHistoryDefaults(given: Readonly<Record<string, unknown>>): Record<string, unknown> {

@@ -1,7 +1,9 @@
+import { staged } from "../features/encoder.js";
 import type { Label, Row } from "../features/row.js";
 import type { ExtendedRow } from "../features/row-source.js";
-import { type Classifier, internalsOf } from "../model/classifier.js";
+import { type Classifier, type Internals, internalsOf } from "../model/classifier.js";
 import type { Prediction } from "../model/predictor.js";
+import { SLICE_ROWS } from "../model/slices.js";
 import type { State } from "../storage/container.js";
 import { COUNT, type Saved } from "../storage/saved.js";
 import type { Arena } from "../wasm/heap.js";
@@ -27,6 +29,8 @@ const COUNTERS = ["scored", "misdated", "expired", "evicted", "corrected"] as co
 /** A scored event whose prediction has not been worked out yet. */
 interface Scored {
   readonly event: ReadEvent;
+  /** The id that it is to wait under. */
+  readonly id: string | undefined;
   readonly time: number;
 }
 
@@ -44,10 +48,9 @@ export class EventMachine {
   readonly trainer: Trainer;
   readonly counters = { scored: 0, misdated: 0, expired: 0, evicted: 0, corrected: 0 };
   private readonly records: Records;
+  private readonly internals: Internals;
   private run: Scored[] = [];
-  /** For each event of the run, the id that it is to wait under. */
-  private runIds: (string | undefined)[] = [];
-  private runWaiting = 0;
+  private readonly runIds = new Set<string>();
   private predictions: Prediction[] = [];
   /** The ids of the latest events, while the clock doubts their times. */
   private doubted: string[] = [];
@@ -60,6 +63,7 @@ export class EventMachine {
     readonly predictOnly = false,
   ) {
     const { entities, feedback } = settings;
+    this.internals = internalsOf(model);
     this.features = new FeatureBuilder(arena, settings, model.options.positive);
     this.records = new Records(entities.length, this.features.catalogue, this.features.derivedNames);
     this.ledger = new Ledger(createQueue(), createQueue(), feedback);
@@ -78,7 +82,7 @@ export class EventMachine {
   score(event: ReadEvent, id: string | undefined): void {
     const { clock, features, ledger } = this;
     if (this.trainer.isBehind) this.handOver();
-    if (id !== undefined && this.runIds.includes(id)) this.settle();
+    if (id !== undefined && this.runIds.has(id)) this.settle();
     const isLabelled = id !== undefined && ledger.labelled.get(id) !== undefined;
     const isRepeat = isLabelled || (id !== undefined && ledger.waiting.take(id) !== undefined);
     const waitsAs = isLabelled || this.predictOnly ? undefined : id;
@@ -86,9 +90,8 @@ export class EventMachine {
     features.add(event, this.timeOf(event));
     const isLeap = event.time !== undefined && clock.follow(event.time);
     if (!isRepeat) features.history?.join(event, Math.min(clock.now, this.timeOf(event)));
-    this.run.push({ event, time: clock.now });
-    this.runIds.push(waitsAs);
-    if (waitsAs !== undefined) this.runWaiting++;
+    this.run.push({ event, id: waitsAs, time: clock.now });
+    if (waitsAs !== undefined) this.runIds.add(waitsAs);
     this.counters.scored++;
     this.trackDoubts(waitsAs, isLeap);
     this.endFullRun();
@@ -100,7 +103,7 @@ export class EventMachine {
   label(id: string, label: Label, weight: number, canBeCorrected = true): LabelOutcome {
     const { ledger } = this;
     let waiting = ledger.waiting.take(id);
-    if (waiting === undefined && this.runIds.includes(id)) {
+    if (waiting === undefined && this.runIds.has(id)) {
       this.settle();
       waiting = ledger.waiting.take(id);
     }
@@ -162,28 +165,28 @@ export class EventMachine {
   }
 
   private settle(): void {
-    const { run, runIds, model } = this;
+    const { run, model } = this;
     const rows = this.features.takeRows();
     if (run.length === 0) return;
     this.run = [];
-    this.runIds = [];
-    this.runWaiting = 0;
+    this.runIds.clear();
     for (const prediction of model.predictMany(rows as unknown as Row[])) this.predictions.push(prediction);
     if (this.predictOnly) return;
-    model.observe(rows as unknown as Row[]);
+    // The rows are still encoded.
+    this.internals.chunker.observe(staged);
+    this.internals.notifier.deliver();
     for (let place = 0; place < run.length; place++) {
-      const id = runIds[place];
-      if (id !== undefined)
-        this.ledger.waiting.add(id, this.records.pack(run[place].event, rows[place], run[place].time));
+      const { event, id, time } = run[place];
+      if (id !== undefined) this.ledger.waiting.add(id, this.records.pack(event, rows[place], time));
     }
   }
 
   /** The classifier acts on each full run that it observes. Before its first chunk it may observe none. */
   private endFullRun(): void {
-    const { observed, chunks } = internalsOf(this.model).chunker;
-    if (observed.count + this.run.length < this.model.options.observeEvery) return;
-    if (chunks > 0) this.handOver();
-    else this.settle();
+    const { observed, chunks } = this.internals.chunker;
+    const isFull = observed.count + this.run.length >= this.model.options.observeEvery;
+    if (isFull && chunks > 0) this.handOver();
+    else if (isFull || this.run.length === SLICE_ROWS) this.settle();
   }
 
   private handOver(): void {
@@ -208,7 +211,7 @@ export class EventMachine {
 
   private evict(): void {
     const { ledger } = this;
-    if (ledger.waiting.size + this.runWaiting <= this.settings.feedback.maxRows) return;
+    if (ledger.waiting.size + this.runIds.size <= this.settings.feedback.maxRows) return;
     if (ledger.waiting.size === 0) this.settle();
     ledger.takeOldest();
     this.counters.evicted++;

@@ -1,23 +1,15 @@
 import { type Label, RowError } from "../features/row.js";
+import { sequence } from "../learners/parts/arithmetic.js";
 import type { Checks } from "./checks.js";
+import { DelayedLabels } from "./delayed-labels.js";
 import type { EventMachine } from "./machine.js";
 import type { LabelDelay, LogReplay, Replayed } from "./replay-port.js";
-
-interface DelayedLabel {
-  /** In Unix milliseconds, or as a count of scored events. */
-  readonly due: number;
-  readonly serial: number;
-  readonly id: string;
-  readonly label: Label;
-  readonly weight: number;
-}
 
 /** Starts with a character that no sensible id has. */
 const ID_PREFIX = "\0";
 
 export class Replay implements LogReplay {
-  /** A binary heap, the first due on top, since a log may be out of order. */
-  private readonly delayed: DelayedLabel[] = [];
+  private readonly delayed = new DelayedLabels();
   private hasLabels: boolean;
 
   /** `change` runs commands and collects their predictions. */
@@ -53,7 +45,7 @@ export class Replay implements LogReplay {
         machine.score(event, label !== null || waitsUnlabelled ? id : undefined);
         if (label === null) return;
         const due = "rows" in delay ? serial + 1 + delay.rows : time + delay.milliseconds;
-        this.delayLabel({ due, serial, id, label, weight: (weights?.[row] as number | undefined) ?? 1 });
+        this.delayed.add({ due, serial, id, label, weight: (weights?.[row] as number | undefined) ?? 1 });
       });
     });
     return { predictions, times, beforeLabels };
@@ -65,7 +57,7 @@ export class Replay implements LogReplay {
 
   /** Each class takes its place now, since it could not be refused by the time that its label is due. */
   private checkLabels(labels: readonly (Label | null)[], weights: ArrayLike<unknown> | undefined): void {
-    const rows = labels.flatMap((label, row) => (label === null ? [] : [row]));
+    const rows = sequence(labels.length).filter((row) => labels[row] !== null);
     try {
       this.checks.weights(weights && rows.map((row) => weights[row]), rows.length, "labels");
       const known = this.checks.labels(
@@ -80,36 +72,9 @@ export class Replay implements LogReplay {
   }
 
   private giveLabels(now: number): void {
-    while (this.delayed.length > 0 && this.delayed[0].due <= now) {
-      const { id, label, weight } = this.takeFirst();
-      this.machine.label(id, label, weight, false);
+    for (let due = this.delayed.takeDue(now); due !== undefined; due = this.delayed.takeDue(now)) {
+      this.machine.label(due.id, due.label, due.weight, false);
       this.hasLabels = true;
     }
   }
-
-  private delayLabel(label: DelayedLabel): void {
-    const heap = this.delayed;
-    let at = heap.length;
-    for (; at > 0 && comesBefore(label, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
-    heap[at] = label;
-  }
-
-  private takeFirst(): DelayedLabel {
-    const heap = this.delayed;
-    const first = heap[0];
-    const last = heap.pop() as DelayedLabel;
-    if (heap.length === 0) return first;
-    let at = 0;
-    for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < heap.length && comesBefore(heap[child + 1], heap[child])) child++;
-      if (!comesBefore(heap[child], last)) break;
-      heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
-  }
-}
-
-function comesBefore(one: DelayedLabel, other: DelayedLabel): boolean {
-  return one.due < other.due || (one.due === other.due && one.serial < other.serial);
 }

@@ -23,6 +23,8 @@ interface RecentFields {
   readonly fields: Field[];
   readonly names: string[];
   readonly columns: number[];
+  /** A model's derived features always come in one order. */
+  readonly derivedColumns: number[];
 }
 
 /** From this row on, the model knows more columns or classes. */
@@ -32,7 +34,8 @@ export interface Growth {
   readonly classCount: number;
 }
 
-const staged = new Batch(scratch);
+/** The batch that any encoder gave last. */
+export const staged = new Batch(scratch);
 
 /** Turns users' rows into a batch, which holds until any encoder is next used. */
 export class Encoder {
@@ -42,7 +45,7 @@ export class Encoder {
   readonly growth: Growth[] = [];
   private readonly sparse: SparseWriter;
   private readonly deferred: Deferred[] = [];
-  private recent: RecentFields = { revision: 0, fields: [], names: [], columns: [] };
+  private recent: RecentFields = { revision: 0, fields: [], names: [], columns: [], derivedColumns: [] };
   private readonly indexNames: string[] = [];
   private warns = false;
 
@@ -142,23 +145,20 @@ export class Encoder {
 
   private placeExtended(dense: Float64Array, start: number, row: ExtendedRow): void {
     const { derivedNames, codes, firstCode, codeCount } = row;
-    const { names, columns } = this.recentFields();
-    for (let position = 0; position < codeCount; position++) {
-      const name = derivedNames[position];
-      const column = position < names.length && names[position] === name ? columns[position] : -1;
-      if (column >= 0) dense[start + column] = codes[firstCode + position];
-      else this.place(dense, start, position, name, codes[firstCode + position]);
+    const { derivedColumns } = this.recentFields();
+    while (derivedColumns.length < codeCount)
+      derivedColumns.push(this.schema.field(derivedNames[derivedColumns.length]).column);
+    for (let place = 0; place < codeCount; place++) {
+      const column = derivedColumns[place];
+      const value = codes[firstCode + place];
+      if (column >= 0) dense[start + column] = value;
+      else this.deferred.push({ field: this.schema.field(derivedNames[place]), value });
     }
-    this.placeRecord(dense, start, row.fields, true, codeCount);
+    this.placeRecord(dense, start, row.fields, true);
   }
 
-  private placeRecord(
-    dense: Float64Array,
-    start: number,
-    row: Readonly<Record<string, unknown>>,
-    isFlat: boolean,
-    position = 0,
-  ): void {
+  private placeRecord(dense: Float64Array, start: number, row: Record<string, unknown>, isFlat: boolean): void {
+    let position = 0;
     const { names, columns } = this.recentFields();
     for (const name in row) {
       const value = row[name];
@@ -190,7 +190,8 @@ export class Encoder {
 
   private recentFields(): RecentFields {
     const { revision } = this.schema;
-    if (this.recent.revision !== revision) this.recent = { revision, fields: [], names: [], columns: [] };
+    if (this.recent.revision !== revision)
+      this.recent = { revision, fields: [], names: [], columns: [], derivedColumns: [] };
     return this.recent;
   }
 

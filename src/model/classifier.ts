@@ -37,8 +37,15 @@ import type { Status } from "./status.js";
 
 const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
 
+export interface Internals {
+  readonly encoder: Encoder;
+  readonly chunker: Chunker;
+  readonly classes: Classes;
+  readonly notifier: Notifier;
+}
+
 /** For `skewstream/events`, which drives a model more closely than its users can. No entry exports it. */
-export let internalsOf: (model: Classifier) => { encoder: Encoder; chunker: Chunker; classes: Classes };
+export let internalsOf: (model: Classifier) => Internals;
 
 /**
  * Learns from labelled rows as they arrive, and predicts at any time.
@@ -65,7 +72,12 @@ export class Classifier {
   #closed: string | undefined;
 
   static {
-    internalsOf = (model) => ({ encoder: model.#encoder, chunker: model.#chunker, classes: model.#classes });
+    internalsOf = (model) => ({
+      encoder: model.#encoder,
+      chunker: model.#chunker,
+      classes: model.#classes,
+      notifier: model.#notifier,
+    });
   }
 
   constructor(options: ClassifierOptions = {}) {

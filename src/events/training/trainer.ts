@@ -1,6 +1,7 @@
 import { Classes } from "../../features/classes.js";
 import { LIMITS } from "../../features/limits.js";
 import type { Label, Row } from "../../features/row.js";
+import type { Chunker } from "../../model/chunker.js";
 import { type Classifier, internalsOf } from "../../model/classifier.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
@@ -16,6 +17,7 @@ export class Trainer {
   /** Every class that has been accepted, which the classifier may not have seen yet. */
   readonly classes: Classes;
   readonly lessons = new Lessons();
+  private readonly chunker: Chunker;
   /** Events by the class of their latest label. */
   private counts: number[] = [];
 
@@ -25,12 +27,13 @@ export class Trainer {
     private readonly records: Records,
     private readonly batchesLabels: boolean,
   ) {
+    this.chunker = internalsOf(model).chunker;
     this.classes = new Classes(model.options.classes);
   }
 
   /** Whether the ready events may not wait for the end of the run. */
   get isDue(): boolean {
-    const { pending, chunks } = internalsOf(this.model).chunker;
+    const { pending, chunks } = this.chunker;
     const { length } = this.lessons.ready;
     if (pending.count + length >= this.model.options.chunkSize) return true;
     return this.batchesLabels && chunks === 0 && length > DRAFT_GROWTH * pending.count;
