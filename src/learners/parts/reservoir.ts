@@ -88,11 +88,11 @@ export class Reservoir {
     for (let row = 0; row < chunk.count; row++) {
       const miss = 1 - probabilities[labels[row] * stride + row];
       missed += weights[row] * miss;
+      total += weights[row];
+      mixed ||= labels[row] !== commonest;
       if (emphasis === 0) continue;
       const guessingMiss = 1.0001 - (shares[labels[row]] ?? 0);
       this.emphases[row] = Math.min(MOST_EMPHASIS, 1 + (emphasis * Math.max(0, miss)) / guessingMiss);
-      total += weights[row];
-      mixed ||= labels[row] !== commonest;
     }
     this.quiet += chunk.count;
     if (!mixed && missed <= total * (1 - shares[commonest]) && this.quiet < LONGEST_QUIET * rows[commonest]) return;
