@@ -9,10 +9,10 @@ const LONG_MEMORY = {
 };
 
 const WITH_HISTORY = {
-  mix: ["slow-boost", "logistic"],
+  mix: ["slow-boost", "logistic", "linear", "boost"],
+  lead: "slow",
   archiveSize: 32_000,
   emphasis: 2,
-  restBelow: 0,
   observeEvery: 128,
   trackShares: false,
 };

@@ -68,12 +68,13 @@ class Auto implements Learner {
   ) {
     const create = (name: MemberName, arena: Arena): Learner =>
       RECIPES[name].create({ ...options.memberOptions[name] }, { ...context, arena });
-    this.members = options.mix.map((name) => new Member(name, create(name, context.arena)));
-    this.roster = new Roster(this.members, context.reservoir, options.restBelow > 0 && !context.asFormat1);
+    this.members = options.mix.map((name) => new Member(name, create(name, context.arena), options.lead));
+    this.roster = new Roster(this.members, context.reservoir, options.restBelow > 0 && !context.asFormat1, options.lead);
     while (ownScores.length <= this.members.length) ownScores.push(new Scores(scratch));
     this.mixture = new Mixture(this.startingTrust);
+    const pooled = options.lead === "slow" ? 0 : context.asFormat1 ? FORMAT_1_POOLED : QUICK_POOLED;
     this.blend = new Blend(
-      this.members.map(({ role }) => (role === "quick" ? (context.asFormat1 ? FORMAT_1_POOLED : QUICK_POOLED) : 0)),
+      this.members.map(({ role }) => (role === "quick" ? pooled : 0)),
       context.observeEvery,
     );
     this.concepts = new Concepts(options.concepts, context.arena, options.mix, create);
@@ -96,7 +97,7 @@ class Auto implements Learner {
 
   learnRows(rows: Batch, from: number, to: number): void {
     this.betweenChunks = false;
-    for (const { learner } of this.members) learner.learnRows?.(rows, from, to);
+    for (const { learner, learns } of this.members) if (learns) learner.learnRows?.(rows, from, to);
   }
 
   review(chunk: Batch, scores: Scores): void {
@@ -164,7 +165,8 @@ class Auto implements Learner {
   }
 
   private get startingTrust(): number[] {
-    return [...this.members.map(({ role }) => TRUST[role]), 1];
+    const trust = this.options.lead === "slow" ? { ...TRUST, quick: TRUST.side } : TRUST;
+    return [...this.members.map(({ role }) => trust[role]), 1];
   }
 
   private get voting(): boolean[] {

@@ -25,12 +25,19 @@ export class Member {
   constructor(
     readonly name: MemberName,
     readonly learner: Learner,
+    /** The role that the mixture is built on. */
+    private readonly lead: Role,
   ) {
     this.role = RECIPES[name].role;
   }
 
   get votes(): boolean {
     return this.restLeft === 0;
+  }
+
+  /** A leading member that steps at every row would fall behind, so it learns even while it does not vote. */
+  get learns(): boolean {
+    return this.votes || (this.role === this.lead && this.learner.learnRows !== undefined);
   }
 
   /** Chunks since it last learned. */
@@ -40,7 +47,8 @@ export class Member {
 
   /** Among many classes, a member's worth to the rare ones hardly shows in the loss. */
   mayRest(onText: boolean, classCount: number): boolean {
-    const isSpare = this.role !== "quick" || (onText && classCount === 2 && this.learner.learnRows === undefined);
+    const isCostly = this.role === "quick" && onText && classCount === 2 && this.learner.learnRows === undefined;
+    const isSpare = this.role !== this.lead || isCostly;
     return isSpare && this.votes && this.served >= (this.role === "slow" ? SLOW_TRIAL_CHUNKS : TRIAL_CHUNKS);
   }
 
@@ -66,7 +74,7 @@ export class Member {
       this.restLeft--;
       this.served = 0;
     }
-    const learns = this.votes || this.learner.learnRows !== undefined;
+    const { learns } = this;
     this.idle = learns ? 0 : this.idle + 1;
     this.hasLearned ||= learns;
     if (learns) this.learner.learnChunk(chunk());

@@ -1,7 +1,7 @@
 import { describe } from "../../features/refusal.js";
 import type { OptionsOf } from "../learner.js";
 import * as v from "../option-schema.js";
-import { checkedBy, flag, numberIn, quoted, unchecked, wholeNumberIn } from "../option-types.js";
+import { checkedBy, flag, numberIn, oneOf, quoted, unchecked, wholeNumberIn } from "../option-types.js";
 import { frozenOptions, isRecord, parseOptions } from "../parse-options.js";
 import { type MemberName, RECIPES } from "./recipes.js";
 
@@ -37,6 +37,7 @@ export const autoOptions = {
   ),
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 16_000),
   emphasis: v.optional(numberIn(0, 10), 0),
+  lead: v.optional(oneOf("quick", "slow"), "quick"),
   restBelow: v.optional(numberIn(0, 1), 0.015),
   concepts: v.optional(wholeNumberIn(0, 16), 4),
   trackShares: v.optional(flag(), true),

@@ -3,6 +3,7 @@ import { isCategory } from "../../features/keys.js";
 import { MOST_CORRELATED } from "../logistic/ridge-fit.js";
 import type { Reservoir } from "../parts/reservoir.js";
 import type { Member } from "./member.js";
+import type { Role } from "./recipes.js";
 
 const SCARCE_ROWS = 30;
 /** On fewer rows, slow members only blur what the others have found. */
@@ -21,6 +22,7 @@ export class Roster {
     private readonly members: readonly Member[],
     private readonly reservoir: Reservoir,
     private readonly mayStandDown: boolean,
+    private readonly lead: Role,
   ) {}
 
   /** To be called once the reservoir has taken the chunk, and before the members learn it. */
@@ -34,7 +36,7 @@ export class Roster {
 
     // Slow members cost too much on wide rows. On narrow rows of two classes, they bring all that side members would.
     const isWide = isText(chunk) || chunk.width >= MOST_CORRELATED;
-    if (isWide || clock < LEAST_SLOW_ROWS) this.standDown(isSlow, 1);
+    if ((isWide && this.lead !== "slow") || clock < LEAST_SLOW_ROWS) this.standDown(isSlow, 1);
     else if (chunk.classCount <= 2 && members.some((member) => isSlow(member) && member.votes))
       this.standDown(isSide, 1);
 
@@ -45,7 +47,7 @@ export class Roster {
 
   startConcept(): void {
     for (const member of this.members) member.wake();
-    this.standDown(isSlow, SLOW_RECOVERY);
+    if (this.lead !== "slow") this.standDown(isSlow, SLOW_RECOVERY);
   }
 
   /** It does nothing unless another member is there to vote. */
