@@ -114,6 +114,8 @@ export class EventMachine {
     const labelled = ledger.labelled.get(id);
     if (labelled === undefined) return "unknown";
     if (verdictOf(labelled).label === this.trainer.classes.find(label)) return "duplicate";
+    // The label that it corrects may be of the same batch, and single calls would have learned it by now.
+    if (this.trainer.isBehind) this.handOver();
     this.correct(id, labelled, this.verdictOn(label, weight));
     return "corrected";
   }
