@@ -95,8 +95,8 @@ export class EventMachine {
     this.counters.scored++;
     this.trackDoubts(waitsAs, isLeap);
     this.endFullRun();
-    this.evict();
     this.expire();
+    this.evict();
   }
 
   /** Without `canBeCorrected`, the id is forgotten at once. */
