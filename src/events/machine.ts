@@ -121,6 +121,7 @@ export class EventMachine {
   }
 
   advance(time: number): void {
+    if (time < (this.clock.unixTime ?? time)) return;
     this.clock.advance(time);
     this.restampDoubted();
     this.expire();
