@@ -218,7 +218,7 @@ export class Chunker {
     }
   }
 
-  private dropDraft(): void {
+  dropDraft(): void {
     this.draft?.arena.free();
     this.draft = undefined;
   }

@@ -20,6 +20,8 @@ export function unlearn(model: Classifier, row: ExtendedRow, label: Label): void
     const place = rows === undefined ? -1 : placeOf(wanted, index, rows);
     if (rows === undefined || place < 0) continue;
     rows.weights.view[place] = NO_WEIGHT;
+    // A fit on the first rows would otherwise keep the old weight, and differ from one made after loading.
+    chunker.dropDraft();
     return;
   }
 }
