@@ -51,6 +51,11 @@ export function holdsEvents(bytes: Uint8Array): boolean {
 }
 
 function checked(parts: Parts): Parts {
-  checkDefaultLabel(parts.settings.feedback, parts.model.options);
+  try {
+    checkDefaultLabel(parts.settings.feedback, parts.model.options);
+  } catch (error) {
+    parts.model.dispose();
+    throw error;
+  }
   return parts;
 }
