@@ -57,6 +57,12 @@ export class ClassRoles {
     return place;
   }
 
+  /** The place of a class that has been admitted. Whatever a damaged save says, it is one that has counters. */
+  placeOf(name: string): number {
+    const known = this.names.indexOf(name);
+    return known >= 0 ? known : this.names.length - 1;
+  }
+
   count(label: number, delay: number): void {
     const count = ++this.counts[label];
     this.delays[label] += (delay - this.delays[label]) / Math.min(count, DELAY_MEMORY);

@@ -101,7 +101,7 @@ export class History {
     }
     const at = this.add(LABEL, time, keys);
     this.commands[at + 2] = label;
-    this.commands[at + 3] = old === undefined ? -1 : roles.admit(old.name);
+    this.commands[at + 3] = old === undefined ? -1 : roles.placeOf(old.name);
     this.commands[at + 4] = old?.time ?? 0;
     return label;
   }
