@@ -44,6 +44,11 @@ export class ClassRoles {
     return total < count * commonDelay ? 1 - total / (count * commonDelay) : 0;
   }
 
+  /** Whether later classes already share the last counters, so that one more changes nothing. */
+  get isSharing(): boolean {
+    return this.names[EVENT_LIMITS.countedClasses - 1] === SHARED_NAME;
+  }
+
   /** The class's place, which it is given if it has none. */
   admit(name: string): number {
     const { names } = this;

@@ -89,7 +89,7 @@ export class History {
   /** Returns the class's place. `delay` is how long the label took. */
   label(keys: readonly number[], name: string, time: number, delay: number, old?: OldLabel): number {
     const { roles } = this;
-    const isNew = !roles.names.includes(name);
+    const isNew = !roles.names.includes(name) && !roles.isSharing;
     const label = roles.admit(name);
     if (old === undefined) roles.count(label, delay);
     const takesOver = roles.outnumbers(label, this.settings.feedback.defaultLabel !== undefined);
