@@ -1,5 +1,6 @@
 // Writes the compatibility fixtures that are missing. Those that exist stand for users' files, and are never replaced.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { EventClassifier } from "../src/events/index.js";
 import { Classifier, type ClassifierOptions, type Row } from "../src/index.js";
 import { ALL_LEARNERS } from "../src/learners/baselines/registry.js";
 import type { LearnerDefinition } from "../src/learners/learner.js";
@@ -10,7 +11,10 @@ const CLASSES = ["ham", "spam", "phish"];
 const WORDS = ["lunch", "notes", "prize", "free", "login", "bank"];
 
 /** Overlapping classes, so that probabilities are graded, and every kind of field, so that hashing is pinned too. */
-function synthesise(count: number, seed: number): { rows: Row[]; labels: string[] } {
+function synthesise(
+  count: number,
+  seed: number,
+): { rows: (Row & { amount: number; subject: string })[]; labels: string[] } {
   const random = new Random(seed);
   const below = (limit: number): number => Math.floor(random.fraction() * limit);
   const indices = Array.from({ length: count }, () => Math.max(0, below(4) - 1));
@@ -43,14 +47,53 @@ function fixturesOf(definition: LearnerDefinition): Map<URL, Uint8Array | string
   ]);
 }
 
-mkdirSync(directory, { recursive: true });
-for (const definition of ALL_LEARNERS) {
-  const { name } = definition;
-  const fixtures = fixturesOf(definition);
+/** They have a folder of their own, since they need another `load`. */
+function eventFixtures(): Map<URL, Uint8Array | string> {
+  const model = new EventClassifier({
+    learner: "linear",
+    chunkSize: 30,
+    time: "at",
+    entities: ["card", "shop.id"],
+    positive: "phish",
+    feedback: { maxAgeSeconds: 2 * 3_600, defaultLabel: "ham" },
+  });
+  const { rows, labels } = synthesise(62, 4);
+  const events = rows.map(({ amount, subject }, row) => ({
+    at: new Date(Date.UTC(2026, 0, 5, 0, 10 * row)).toISOString(),
+    card: `c${row % 7}`,
+    shop: { id: subject.split(" ")[0] },
+    amount,
+    subject,
+  }));
+  const probe = events.splice(50);
+  // Rare labels come early and the others by default, which leaves events waiting, held back and correctable.
+  events.forEach((event, row) => {
+    model.score(event, { id: `o-${row}` });
+    if (row >= 3 && labels[row - 3] !== "ham") model.label(`o-${row - 3}`, labels[row - 3]);
+  });
+  const ids = { waiting: "o-49", labelled: `o-${labels.indexOf("ham")}` };
+  model.label(`o-${labels.indexOf("spam")}`, "phish");
+  const [full, predictOnly] = [model.save(), model.save({ predictOnly: true })];
+  const { time, scored, learned, waiting, correctable, entities } = model.status();
+  const status = { time, scored, learned, waiting, correctable, entities };
+  const expected = { status, ids, events: probe, predictions: probe.map((event) => model.predict(event)) };
+  const stem = `events/payments.v${Buffer.from(full).readUInt32LE(8)}`;
+  return new Map<URL, Uint8Array | string>([
+    [new URL(`${stem}.full.skew`, directory), full],
+    [new URL(`${stem}.predict-only.skew`, directory), predictOnly],
+    [new URL(`${stem}.json`, directory), `${JSON.stringify(expected)}\n`],
+  ]);
+}
+
+function writeMissing(name: string, fixtures: Map<URL, Uint8Array | string>): void {
   const present = [...fixtures.keys()].filter((file) => existsSync(file)).length;
-  if (present === fixtures.size) continue;
+  if (present === fixtures.size) return;
   // Today's learner need not match the one that wrote the rest.
   if (present > 0) throw new Error(`${name} has only some of its fixtures; restore the others from git`);
   for (const [file, content] of fixtures) writeFileSync(file, content, { flag: "wx" });
   console.log(`wrote the fixtures of ${name}`);
 }
+
+mkdirSync(new URL("events/", directory), { recursive: true });
+for (const definition of ALL_LEARNERS) writeMissing(definition.name, fixturesOf(definition));
+writeMissing("EventClassifier", eventFixtures());
