@@ -33,6 +33,8 @@ export class StreamClock {
   private believed = 0;
   private longestGap = 0;
   private lastDoubted = 0;
+  /** The Unix time from which a run of old events took it back, until it returns. */
+  private left: number | undefined;
 
   get unixTime(): number | undefined {
     return this.origin === undefined ? undefined : this.origin + this.now;
@@ -66,6 +68,7 @@ export class StreamClock {
     if (this.doubted < Math.min(WITNESSES, this.believed)) return false;
     const confirmed = agrees ? Math.min(time, previous) : time;
     const lead = this.leadOf(confirmed);
+    if (lead < 0) this.left = confirmed - lead;
     if (lead < 0 || lead > LONGEST_PAUSE) this.origin = confirmed - this.now;
     else this.longestGap = lead;
     this.advance(confirmed);
@@ -75,13 +78,18 @@ export class StreamClock {
   /** Believes any later time. */
   advance(time: number): void {
     this.origin ??= time;
+    // The way back is no pause, or a batch of old events would expire and decay everything.
+    if (this.left !== undefined && this.leadOf(time) > this.left - time) {
+      this.origin = Math.max(this.origin, Math.min(time, this.left) - this.now);
+      this.left = undefined;
+    }
     this.now = Math.max(this.now, time - this.origin);
     this.doubted = 0;
   }
 
   save(): State {
-    const { now, doubted, origin, believed, longestGap, lastDoubted } = this;
-    return { now, doubted, origin, believed, longestGap, lastDoubted };
+    const { now, doubted, origin, believed, longestGap, lastDoubted, left } = this;
+    return { now, doubted, origin, believed, longestGap, lastDoubted, left };
   }
 
   restore(saved: Saved): void {
@@ -91,6 +99,7 @@ export class StreamClock {
     this.believed = saved.at("believed").integer(COUNT);
     this.longestGap = saved.at("longestGap").number(SECONDS);
     this.lastDoubted = saved.at("lastDoubted").number(SECONDS);
+    this.left = saved.at("left").isAbsent ? undefined : saved.at("left").number(SECONDS);
   }
 
   private leadOf(time: number): number {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { create, DAY, HOUR, isSame, MINUTE, START } from "./models.js";
+import { create, DAY, HOUR, isSame, load, MINUTE, START } from "./models.js";
 
 const open = (maxAgeSeconds = DAY) =>
   create({ time: "at", entities: ["card"], learner: "linear", feedback: { maxAgeSeconds, defaultLabel: "fine" } });
@@ -54,6 +54,20 @@ test("advance to an earlier time does nothing, even while a pause is in doubt", 
   const before = model.save();
   model.advance(START);
   expect(isSame(model.save(), before)).toBe(true);
+});
+
+test.each([
+  ["two months old", START - 60 * DAY],
+  ["dated 1970", 0],
+])("a batch of events %s is no pause once the stream is back", (_, from) => {
+  const first = open();
+  const dates = minutes(20, from).map((time) => new Date(1000 * time));
+  scoreAt(first, [...minutes(500), ...dates]);
+  const [scored, advanced] = [load(first.save()), first];
+  const later = minutes(20, START + 500 * MINUTE);
+  scoreAt(scored, later);
+  advanced.advance(later[19]);
+  for (const model of [scored, advanced]) expect(model.status()).toMatchObject({ time: 1000 * later[19], expired: 0 });
 });
 
 test("a stream of a few events a month moves the clock", () => {
