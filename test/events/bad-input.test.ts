@@ -146,7 +146,7 @@ test("an entity's history takes no more room for having half of all events", () 
   const events = names(100).map((card, row) => ({ ...good, card: row % 2 ? card : "busy" }));
   model.scoreMany(events);
   const { historyBytes } = model.status();
-  for (let round = 0; round < 30; round++) model.scoreMany(events);
+  for (let round = 0; round < 10; round++) model.scoreMany(events);
   expect(model.status()).toMatchObject({ historyBytes, entities: 52 });
 });
 

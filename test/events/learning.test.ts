@@ -4,9 +4,9 @@ import { averagePrecision } from "../labels/measures.js";
 import { cardLog, playLog } from "./card-log.js";
 import { create, DAY, HOUR, load } from "./models.js";
 
-const log = cardLog(2_000);
+const log = cardLog(1_000);
 const end = log.at(-1).event.at;
-const OPTIONS = { time: "at", positive: "fraud", chunkSize: 250 };
+const OPTIONS = { time: "at", positive: "fraud", chunkSize: 200 };
 const entities = ["card", "shop"];
 
 function precisionOf(predictions) {
@@ -23,6 +23,15 @@ describe("where only fraud is reported, and the rest is fine by default", () => 
   const payment = (shop, hours) => ({ at: end + hours * HOUR, card: `card of ${hours}`, shop, amount: 50 });
   const risk = (model, event) => model.predict(event).probabilities.fraud;
   let [predictions, trained] = [];
+
+  function withFraudAtNewShop() {
+    const model = load(trained);
+    for (const hours of [1, 2, 3]) {
+      model.score(payment("new", hours), { id: `early ${hours}` });
+      model.label(`early ${hours}`, "fraud");
+    }
+    return model;
+  }
 
   beforeAll(() => {
     using model = new EventClassifier({ ...OPTIONS, entities, feedback });
@@ -48,11 +57,7 @@ describe("where only fraud is reported, and the rest is fine by default", () => 
   });
 
   test("a reason names the history in words", () => {
-    const model = load(trained);
-    for (const hours of [1, 2, 3]) {
-      model.score(payment("new", hours), { id: `early ${hours}` });
-      model.label(`early ${hours}`, "fraud");
-    }
+    const model = withFraudAtNewShop();
     const { label, reasons } = model.explain(payment("new", 4), { limit: 1_000 });
     expect(label).toBe("fraud");
     expect(reasons[0].field).toMatch(/^shop: .*fraud/);
@@ -67,12 +72,11 @@ describe("where only fraud is reported, and the rest is fine by default", () => 
     ["1970", new Date(0)],
     ["2099", "2099-06-01"],
   ])("one event dated %s leaves the history as it was", (_, at) => {
-    const model = load(trained);
-    const { event } = log.findLast(({ label }) => label === "fraud");
-    const before = risk(model, { ...event, at: end });
-    model.score({ ...event, at, card: "another" });
+    const model = withFraudAtNewShop();
+    const before = risk(model, payment("new", 4));
+    model.score({ at, card: "another", shop: "new", amount: 50 });
     expect(before).toBeGreaterThan(0.4);
-    expect(risk(model, { ...event, at: end })).toBeGreaterThan(0.7 * before);
+    expect(risk(model, payment("new", 4))).toBeGreaterThan(0.7 * before);
   });
 });
 

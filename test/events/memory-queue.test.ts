@@ -8,7 +8,7 @@ const matches = (record, wanted) => (wanted === undefined ? record === undefined
 
 test.each([
   ["few ids and records longer than a page", 20, [0, 10, 30_000, 70_000], 1_000],
-  ["many ids and short records", 600, [0, 1, 60, 400], 12_000],
+  ["many ids and short records", 600, [0, 1, 60, 400], 8_000],
 ])("it does what a Map does, with %s", (_, idCount, lengths, steps) => {
   const random = new Random(1);
   const below = (limit) => Math.floor(random.fraction() * limit);

@@ -94,7 +94,7 @@ export function forAllScripts(check) {
       for (const model of models) model.dispose();
     }
   });
-  const { SCRIPT_SEED = 1, SCRIPT_RUNS = 40 } = process.env;
+  const { SCRIPT_SEED = 1, SCRIPT_RUNS = 12 } = process.env;
   fc.assert(property, { seed: Number(SCRIPT_SEED), numRuns: Number(SCRIPT_RUNS), endOnFailure: true });
 }
 

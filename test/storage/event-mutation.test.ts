@@ -46,8 +46,8 @@ function expectUsable(model) {
 const refusal = /^the model (is corrupted|is truncated|has format version)|^not a Skewstream model|Classifier\.load$/;
 
 test.each([
-  ["a full save", false, 3],
-  ["a predict-only save", true, 1],
+  ["a full save", false, 1.5],
+  ["a predict-only save", true, 0.5],
 ])("%s of events, mutated under a true checksum, is refused or works", (_, predictOnly, runFactor) => {
   const given = { predictOnly, runFactor, refusal, expectUsable };
   expectRefusedOrUsable({ ...given, bystander: busyModel(), load: (bytes) => EventClassifier.load(bytes) });

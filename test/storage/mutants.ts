@@ -139,6 +139,6 @@ export function expectRefusedOrUsable({ bystander, predictOnly, load, refusal, e
     expect(live.size, "blocks left in the heap").toBe(0);
     expect(before.equals(bystander.save()), "the bystander is unchanged").toBe(true);
   });
-  fc.assert(property, { seed, numRuns: runFactor * numRuns, endOnFailure: true });
+  fc.assert(property, { seed, numRuns: Math.ceil(runFactor * numRuns), endOnFailure: true });
   expect(outcomes).toEqual(new Set(["loaded", "refused"]));
 }
