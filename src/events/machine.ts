@@ -95,8 +95,8 @@ export class EventMachine {
     this.counters.scored++;
     this.trackDoubts(waitsAs, isLeap);
     this.endFullRun();
-    this.evict();
     this.expire();
+    this.evict();
   }
 
   /** Without `canBeCorrected`, the id is forgotten at once. */
@@ -114,11 +114,14 @@ export class EventMachine {
     const labelled = ledger.labelled.get(id);
     if (labelled === undefined) return "unknown";
     if (verdictOf(labelled).label === this.trainer.classes.find(label)) return "duplicate";
+    // The label that it corrects may be of the same batch, and single calls would have learned it by now.
+    if (this.trainer.isBehind) this.handOver();
     this.correct(id, labelled, this.verdictOn(label, weight));
     return "corrected";
   }
 
   advance(time: number): void {
+    if (time < (this.clock.unixTime ?? time)) return;
     this.clock.advance(time);
     this.restampDoubted();
     this.expire();

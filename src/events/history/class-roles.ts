@@ -44,6 +44,11 @@ export class ClassRoles {
     return total < count * commonDelay ? 1 - total / (count * commonDelay) : 0;
   }
 
+  /** Whether later classes already share the last counters, so that one more changes nothing. */
+  get isSharing(): boolean {
+    return this.names[EVENT_LIMITS.countedClasses - 1] === SHARED_NAME;
+  }
+
   /** The class's place, which it is given if it has none. */
   admit(name: string): number {
     const { names } = this;
@@ -55,6 +60,12 @@ export class ClassRoles {
     this.counts[place] ??= 0;
     this.delays[place] ??= 0;
     return place;
+  }
+
+  /** The place of a class that has been admitted. Whatever a damaged save says, it is one that has counters. */
+  placeOf(name: string): number {
+    const known = this.names.indexOf(name);
+    return known >= 0 ? known : this.names.length - 1;
   }
 
   count(label: number, delay: number): void {
