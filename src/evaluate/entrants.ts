@@ -1,9 +1,16 @@
+import type { EventClassifier } from "../events/event-classifier.js";
+import { isReplayable, type Replayable } from "../events/replay-port.js";
 import { describe } from "../features/refusal.js";
 import type { Classifier } from "../index.js";
 import { resolveOptions } from "../model/options.js";
 import { CustomEntrant, type CustomLearner } from "./custom-learner.js";
 
-/** What the protocol needs of a learner. A Classifier has it all, and is called directly. */
+/** Whatever can be evaluated. */
+export type Candidate = Classifier | EventClassifier | CustomLearner;
+
+type EventModel = EventClassifier & Replayable;
+
+/** What the chunk protocol needs of a learner. A Classifier has it all, and is called directly. */
 export interface Entrant extends Pick<Classifier, "learnMany" | "predictMany" | "observe"> {
   readonly options: Pick<Classifier["options"], "learner" | "chunkSize" | "observeEvery" | "positive">;
   /** Whether the predictions of one call may list different classes. */
@@ -11,9 +18,9 @@ export interface Entrant extends Pick<Classifier, "learnMany" | "predictMany" | 
 }
 
 /** A user's learner takes the terms of the Classifiers beside it, so that all are scored alike, on the same rows. */
-export function admit(learners: readonly (Classifier | CustomLearner)[], chunkSize: number | undefined): Entrant[] {
+export function admit(learners: readonly Candidate[], chunkSize: number | undefined): (Entrant | EventModel)[] {
   const defaults = resolveOptions({ chunkSize }).options;
-  const beside = learners.filter(isClassifier).map(({ options }) => options);
+  const beside = [...learners.filter(isClassifier), ...learners.filter(isEventModel)].map(({ options }) => options);
   const terms = beside.at(0) ?? defaults;
   const odd = beside.find((options) => options.chunkSize !== (chunkSize ?? terms.chunkSize));
   if (odd && chunkSize !== undefined) {
@@ -30,7 +37,15 @@ export function admit(learners: readonly (Classifier | CustomLearner)[], chunkSi
     observeEvery: terms.observeEvery,
     positive: beside.find(({ positive }) => positive !== undefined)?.positive,
   };
-  return learners.map((learner, i) => (isClassifier(learner) ? learner : new CustomEntrant(learner, i + 1, shared)));
+  return learners.map((learner, i) =>
+    isClassifier(learner) || isEventModel(learner)
+      ? learner
+      : new CustomEntrant(learner as CustomLearner, i + 1, shared),
+  );
+}
+
+export function isEventModel(learner: unknown): learner is EventModel {
+  return isReplayable(learner);
 }
 
 /** Not `instanceof`: the ES module and CommonJS builds each have their own class. */

@@ -1,17 +1,26 @@
+import type { EventClassifier } from "../events/event-classifier.js";
 import { refuseOthers } from "../features/unknown-options.js";
 import type { Classifier, Label, LearnManyOptions, Prediction, Row } from "../index.js";
 import { resolveLearnManyOptions } from "../model/options.js";
 import type { CustomLearner } from "./custom-learner.js";
-import { admit } from "./entrants.js";
-import { Protocol } from "./protocol.js";
+import type { Protocol } from "./protocol.js";
 import type { Scores } from "./score-sheet.js";
+import { startProtocols } from "./start-protocols.js";
 
 export interface EvaluationOptions {
   /** Rows in a chunk, for a learner of your own. Default 500. A `Classifier` has its own, which this may only repeat. */
   chunkSize?: number;
-  /** Holds each label back until this many more rows have been predicted. Default 0. */
-  delay?: number;
-  /** Called for each predicted row, in order. `actual` is `null` for a row with no label. */
+  /**
+   * Holds each label back until this many more rows have been predicted. Default 0. For an `EventClassifier` it may be a
+   * time in `s`, `m`, `h` or `d`, such as `"7d"`.
+   */
+  delay?: number | string;
+  /** How many rows a day the daily metrics pick. Default 100. */
+  topK?: number;
+  /**
+   * Called for each predicted row, in order; for an `EventClassifier`, from the first that is scored. `actual` is `null`
+   * for a row with no label.
+   */
   onPrediction?: (prediction: Prediction, actual: Label | null) => void;
 }
 
@@ -25,7 +34,8 @@ export interface EvaluationResult extends Scores {
 }
 
 /**
- * Interleaved chunks: each chunk is predicted and scored, and only then learned. The first is only learned.
+ * Interleaved chunks: each chunk is predicted and scored, and only then learned. The first is only learned. An
+ * `EventClassifier` instead scores each event as it comes, and gets its label after the delay.
  *
  * @example
  * const evaluation = new Evaluation(new Classifier({ chunkSize: 300 }));
@@ -38,11 +48,11 @@ export class Evaluation {
 
   /** The model is trained in place, and stays the caller's to dispose. */
   constructor(
-    model: Classifier | CustomLearner,
-    { chunkSize, delay, onPrediction, ...others }: EvaluationOptions = {},
+    model: Classifier | EventClassifier | CustomLearner,
+    { chunkSize, delay, topK, onPrediction, ...others }: EvaluationOptions = {},
   ) {
-    refuseOthers(others, "an evaluation", "chunkSize, delay and onPrediction");
-    this.#protocol = new Protocol(admit([model], chunkSize)[0], { delay, onPrediction });
+    refuseOthers(others, "an evaluation", "chunkSize, delay, topK and onPrediction");
+    [this.#protocol] = startProtocols([model], chunkSize, () => ({ delay, topK, onPrediction }));
   }
 
   /**

@@ -14,13 +14,13 @@ export class Recording {
   readonly firstDrifts: { position: number; event: DriftEvent }[] = [];
   /** The position of the first scored row. */
   start: number | undefined;
-  private position: number;
+  /** Of the last predicted row. */
+  private position = 0;
   private readonly checkEvery: number;
 
   constructor(private readonly model: Pick<Classifier, "options" | "status">) {
     const { chunkSize } = model.options;
     this.timeline = new Timeline(chunkSize);
-    this.position = chunkSize;
     this.checkEvery = chunkSize * Math.ceil(MIN_ROWS_BETWEEN_CHECKS / chunkSize);
   }
 
@@ -33,14 +33,14 @@ export class Recording {
   }
 
   /** For every predicted row, scored or not. */
-  predicted(): void {
-    if (this.position % this.checkEvery === 0) this.checkDrift(this.position);
-    this.position++;
+  predicted(position: number): void {
+    this.position = position;
+    if (position % this.checkEvery === 0) this.checkDrift(position);
   }
 
   /** After the model has learned its last labels. */
   finish(): void {
-    this.checkDrift(this.position - 1);
+    this.checkDrift(this.position);
   }
 
   private checkDrift(position: number): void {

@@ -1,8 +1,8 @@
 import type { Label } from "../features/row.js";
 import type { Prediction } from "../model/predictor.js";
 
-/** How long each label is held back. */
-export type LabelDelay = { readonly rows: number } | { readonly milliseconds: number };
+/** How long each label is held back. A `duration` is text such as `7d`, so that a caller needs no code to read it. */
+export type LabelDelay = { readonly rows: number } | { readonly milliseconds: number } | { readonly duration: string };
 
 export interface Replayed {
   readonly predictions: Prediction[];

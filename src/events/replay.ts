@@ -1,27 +1,31 @@
+import { describe } from "../features/refusal.js";
 import { type Label, RowError } from "../features/row.js";
 import { sequence } from "../learners/parts/arithmetic.js";
 import type { Checks } from "./checks.js";
 import { DelayedLabels } from "./delayed-labels.js";
 import type { EventMachine } from "./machine.js";
+import type { EventSettings } from "./options.js";
 import type { LabelDelay, LogReplay, Replayed } from "./replay-port.js";
+import { readDuration } from "./time.js";
+
+type Delay = Exclude<LabelDelay, { duration: string }>;
 
 /** Starts with a character that no sensible id has. */
 const ID_PREFIX = "\0";
 
 export class Replay implements LogReplay {
   private readonly delayed = new DelayedLabels();
+  private readonly delay: Delay;
   private hasLabels: boolean;
 
   /** `change` runs commands and collects their predictions. */
   constructor(
     private readonly machine: EventMachine,
     private readonly checks: Checks,
-    private readonly delay: LabelDelay,
+    delay: LabelDelay,
     private readonly change: (commands: () => void) => Replayed["predictions"],
   ) {
-    if ("milliseconds" in delay && machine.settings.time === undefined) {
-      throw new TypeError('a delay in time needs a model with the option "time"');
-    }
+    this.delay = readDelay(delay, machine.settings);
     this.hasLabels = machine.trainer.tally().length > 0;
   }
 
@@ -77,4 +81,21 @@ export class Replay implements LogReplay {
       this.hasLabels = true;
     }
   }
+}
+
+function readDelay(delay: LabelDelay, { time, feedback }: EventSettings): Delay {
+  if ("rows" in delay) return delay;
+  const milliseconds = "duration" in delay ? readDuration(delay.duration) : delay.milliseconds;
+  if (milliseconds === undefined) {
+    const expected = 'a whole number from 0 or a time in s, m, h or d, such as "7d"';
+    throw new TypeError(`option "delay" must be ${expected}, not ${describe(Object.values(delay)[0])}`);
+  }
+  if (time === undefined) throw new TypeError('a delay in time needs a model with the option "time"');
+  if (milliseconds > 1000 * feedback.maxAgeSeconds && feedback.defaultLabel === undefined) {
+    const limit = `feedback.maxAgeSeconds is ${feedback.maxAgeSeconds}`;
+    throw new TypeError(
+      `the delay is ${milliseconds / 1000} seconds, but ${limit}, so every label would come too late`,
+    );
+  }
+  return { milliseconds };
 }
