@@ -6,9 +6,17 @@ import { FileError } from "../streams/read-rows.js";
 /** JSON Lines has no header, and a row may leave keys out, so one row cannot show what the file lacks. */
 const ROWS_SEARCHED = 1000;
 
+interface Needs {
+  id?: string;
+  /** A model of events can do with its time and entities alone. */
+  needsAField: boolean;
+}
+
 /** Looks in a file's first rows for a model's fields and the id column. */
 export class ColumnCheck {
   readonly #unseen: Set<string>;
+  readonly #id: string | undefined;
+  readonly #needsAField: boolean;
   #rows = 0;
   #finished = false;
 
@@ -16,8 +24,10 @@ export class ColumnCheck {
     private readonly file: string,
     private readonly fields: readonly string[],
     private readonly warn: (message: string) => void,
-    private readonly id?: string,
+    { id, needsAField }: Needs,
   ) {
+    this.#id = id;
+    this.#needsAField = needsAField && fields.length > 0;
     this.#unseen = new Set(id === undefined ? fields : [...fields, id]);
   }
 
@@ -41,7 +51,7 @@ export class ColumnCheck {
     if (!this.#hasAField) {
       throw new FileError(`${subject} none of the model's fields, which are ${quoteList(this.fields)}`, this.file);
     }
-    if (!this.#hasId) throw new FileError(`${subject} no column ${quote(this.id ?? "")} for --id`, this.file);
+    if (!this.#hasId) throw new FileError(`${subject} no column ${quote(this.#id ?? "")} for --id`, this.file);
     if (this.#unseen.size > 0) {
       this.warn(
         locate(`${subject} no column ${quoteList([...this.#unseen])}; the model reads it as missing`, this.file),
@@ -50,10 +60,10 @@ export class ColumnCheck {
   }
 
   get #hasAField(): boolean {
-    return this.fields.length === 0 || this.fields.some((name) => !this.#unseen.has(name));
+    return !this.#needsAField || this.fields.some((name) => !this.#unseen.has(name));
   }
 
   get #hasId(): boolean {
-    return this.id === undefined || !this.#unseen.has(this.id);
+    return this.#id === undefined || !this.#unseen.has(this.#id);
   }
 }

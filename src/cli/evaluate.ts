@@ -1,21 +1,27 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { EvaluationResult } from "../evaluate/evaluation.js";
-import { Protocol } from "../evaluate/protocol.js";
+import type { Protocol } from "../evaluate/protocol.js";
 import { Recording } from "../evaluate/recording.js";
+import { startProtocols } from "../evaluate/start-protocols.js";
+import { EventClassifier } from "../events/event-classifier.js";
 import { RowError } from "../index.js";
-import { FileError, type RowSource } from "../streams/read-rows.js";
+import { locate } from "../streams/file-error.js";
+import { FileError, type RowBatch, type RowSource } from "../streams/read-rows.js";
 import { decisionNote } from "./decision-note.js";
+import { EventColumns } from "./event-columns.js";
+import { addEventFlags, checkHasTime, type Delay, type EventFlags } from "./event-flags.js";
 import { EventHint } from "./event-hint/hint.js";
 import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, createModels, type LearnerFlags, parseWholeNumber } from "./learner-flags.js";
 import { PredictionsFile } from "./predictions-file.js";
 import { Progress } from "./progress.js";
+import { ReplayWarnings } from "./replay-warnings.js";
 import { ReportFile } from "./report/report-file.js";
-import { jsonLine, summaryLine, tableLines } from "./results-table.js";
+import { dailyLine, jsonLine, summaryLine, tableLines } from "./results-table.js";
 import { printLine, printNotice } from "./terminal.js";
 
-interface EvaluateFlags extends FileFlags, LearnerFlags {
-  delay: number;
+interface EvaluateFlags extends FileFlags, LearnerFlags, EventFlags {
+  topK?: number;
   json?: boolean;
   predictions?: string;
   report?: string;
@@ -26,8 +32,9 @@ export function addEvaluateCommand(program: Command): void {
   addLearnerFlags(command);
   addFileFlags(command);
   addWeightFlag(command);
+  addEventFlags(command);
   command
-    .option("--delay <rows>", "hold each label back for this many rows", parseWholeNumber, 0)
+    .option("--top-k <rows>", "with --time, rows a day that the daily metrics pick (default: 100)", parseTopK)
     .option("--json", "print a JSON line a learner")
     .option("--predictions <out.jsonl>", "write a JSON line a predicted row (one learner only)")
     .option("--report <out.html>", "write a page of tables and charts")
@@ -35,6 +42,8 @@ export function addEvaluateCommand(program: Command): void {
 }
 
 async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
+  const { delay = 0, topK } = flags;
+  checkHasTime(flags, { [`--delay ${delay}`]: typeof delay === "string" ? delay : undefined, "--top-k": topK });
   const models = createModels(flags);
   if (flags.predictions !== undefined && models.length > 1) {
     throw new Error(`--predictions takes one learner, but ${models.length} were given: run each on its own`);
@@ -42,40 +51,47 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
   const reportFile = flags.report === undefined ? undefined : new ReportFile(flags.report, file, flags.predictions);
   const recordings = reportFile ? models.map((model) => new Recording(model)) : [];
   const { fields, chunkSize, seed, positive } = models[0].options;
-  const { delay } = flags;
   const name = displayName(file);
   const progress = await Progress.create();
-  const hint = new EventHint();
+  const events = new EventColumns(models[0], file, flags, progress.warn);
+  // The learners share their rows and their rules for waiting, so one stands for all.
+  const replay = models[0] instanceof EventClassifier ? new ReplayWarnings(models[0]) : undefined;
+  const hint = replay ? undefined : new EventHint();
   let source: RowSource;
   let output: PredictionsFile | undefined;
-  const evaluations = models.map((model, i) => {
+  const evaluations = startProtocols(models, undefined, (i) => {
     const recording = recordings.at(i);
-    return new Protocol(model, {
+    return {
       delay,
+      topK,
       onScored: recording?.scored.bind(recording),
-      onPrediction(prediction, actual) {
-        output?.write(prediction, actual);
-        recording?.predicted();
+      onPrediction: (prediction, actual) => output?.write(prediction, actual),
+      onPredicted(position, time) {
+        recording?.predicted(position);
+        if (i === 0) replay?.add(time);
       },
-    });
+    };
   });
   try {
-    source = await openFile(file, flags, progress, { fields, weight: flags.weight });
+    source = await openFile(file, flags, progress, { fields: { ...fields, ...events.kinds }, weight: flags.weight });
     if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, file);
-    await feed(evaluations, source, name, 2 * chunkSize + delay, hint);
+    await feed(evaluations, events.checked(source), name, replay ? 1 : 2 * chunkSize + Number(delay), hint);
   } finally {
     progress.clear();
     output?.close();
   }
 
   const results = evaluations.map((evaluation) => evaluation.result());
-  if (results[0].scored === 0) throw new FileError(whyNothingWasScored(results[0], chunkSize, delay), name);
+  for (const warning of replay?.list() ?? []) progress.warn(locate(warning, name));
+  if (results[0].scored === 0) {
+    throw new FileError(whyNothingWasScored(results[0], replay ? 0 : chunkSize, delay), name);
+  }
   const { labelColumn } = source;
   // First, so that the figures of a long run survive a report that cannot be saved.
-  printResults(results, labelColumn, flags);
+  printResults(results, labelColumn, evaluations[0].sheet.topK, flags);
   const note = decisionNote(models.map(({ options }) => options));
   if (note !== undefined) printNotice(note);
-  hint.print();
+  hint?.print();
   for (const recording of recordings) recording.finish();
   reportFile?.write(
     evaluations.map(({ sheet }, i) => ({
@@ -84,24 +100,34 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
       sheet,
       recording: recordings[i],
     })),
-    { file: name, labelColumn, ignored: flags.ignore ?? [], chunkSize, delay, seed, positive: positive?.toString() },
+    {
+      file: name,
+      labelColumn,
+      ignored: flags.ignore ?? [],
+      time: flags.time,
+      entities: flags.entity ?? [],
+      chunkSize,
+      delay,
+      seed,
+      positive: positive?.toString(),
+    },
   );
 }
 
 /** A row can be refused until its label is learned, by when it is at most `lag` rows older than the batch being read. */
 async function feed(
   evaluations: Protocol[],
-  source: RowSource,
+  source: AsyncIterable<RowBatch>,
   file: string,
   lag: number,
-  hint: EventHint,
+  hint: EventHint | undefined,
 ): Promise<void> {
   let rowsRead = 0;
   let recentLines: number[] = [];
   try {
     for await (const { rows, labels, lines, weights } of source) {
       recentLines = recentLines.slice(-lag).concat(lines);
-      hint.add(rows);
+      hint?.add(rows);
       rowsRead += rows.length;
       for (const evaluation of evaluations) evaluation.push(rows, labels, weights);
     }
@@ -112,26 +138,39 @@ async function feed(
   }
 }
 
-function whyNothingWasScored({ rows, unlabelled }: EvaluationResult, chunkSize: number, delay: number): string {
+/** `chunkSize` is 0 for a replay, which does not set a first chunk aside. */
+function whyNothingWasScored({ rows, unlabelled }: EvaluationResult, chunkSize: number, delay: Delay): string {
   if (rows === 0) return "there are no rows";
   if (unlabelled === rows) return "no row has a label; name the label column with --label";
-  if (rows > chunkSize && delay > 0) return "no labelled row comes after the first labels do; pass a smaller --delay";
+  if (rows > chunkSize && delay !== 0) return "no labelled row comes after the first labels do; pass a smaller --delay";
+  if (chunkSize === 0) return "only one row has a label, so there is nothing to score";
   if (rows > chunkSize) return "no row after the first chunk has a label, so there is nothing to score";
   return `all ${rows} rows fit in the first chunk, which is only learned; pass a --chunk below ${rows}`;
 }
 
-function printResults(results: EvaluationResult[], labelColumn: string | undefined, flags: EvaluateFlags): void {
+function printResults(
+  results: EvaluationResult[],
+  labelColumn: string | undefined,
+  topK: number,
+  flags: EvaluateFlags,
+): void {
   const { classes } = results[0];
   if (flags.positive !== undefined && !Object.hasOwn(classes, flags.positive)) {
     const names = JSON.stringify(Object.keys(classes));
     printNotice(`warning: no scored row is of the class ${JSON.stringify(flags.positive)}; the classes are ${names}`);
   }
   const label = labelColumn === undefined ? "" : `label column ${JSON.stringify(labelColumn)}; `;
-  const summary = label + summaryLine(results[0]);
+  const summary = label + [summaryLine(results[0]), dailyLine(results, topK)].filter(Boolean).join("; ");
   if (flags.json) {
     printNotice(summary);
-    for (const result of results) printLine(jsonLine(result));
+    for (const result of results) printLine(jsonLine(result, topK));
   } else {
     for (const line of [summary, "", ...tableLines(results)]) printLine(line);
   }
+}
+
+function parseTopK(text: string): number {
+  const rows = parseWholeNumber(text);
+  if (rows >= 1 && Number.isSafeInteger(rows)) return rows;
+  throw new InvalidArgumentError("Expected a whole number from 1.");
 }

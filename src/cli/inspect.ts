@@ -1,12 +1,16 @@
 import type { Command } from "commander";
-import type { Classifier } from "../index.js";
+import { EventClassifier } from "../events/event-classifier.js";
 import { quote, quoteList } from "../streams/file-error.js";
 import { type ColumnRoles, savedRoles } from "./column-roles.js";
+import { columnFields, type Model } from "./model.js";
 import { loadModel } from "./model-file.js";
 import { count } from "./results-table.js";
 import { printLine } from "./terminal.js";
 
 type Entry = [heading: string, text: string];
+
+/** These options have lines of their own. */
+const SHOWN_APART = ["learner", "fields", "time", "entities"];
 
 export function addInspectCommand(program: Command): void {
   program
@@ -28,15 +32,16 @@ function inspect(path: string, { json }: { json?: boolean }): void {
   }
 }
 
-function describeModel(model: Classifier, { label, weight, ignore }: ColumnRoles): Entry[] {
+function describeModel(model: Model, { label, weight, ignore, delay }: ColumnRoles): Entry[] {
   const status = model.status();
-  const { learner, predictOnly, learned, pending, chunks, classes, counts, positive, fields, members, archive, bytes } =
-    status;
+  const { learner, predictOnly, learned, pending, chunks, classes, counts, positive, members, archive, bytes } = status;
+  const fields = columnFields(model);
   const { threshold, drift, warnings } = status;
-  const options = Object.entries(model.options).filter(([key]) => key !== "learner" && key !== "fields");
+  const options = Object.entries(model.options).filter(([key]) => !SHOWN_APART.includes(key));
   return [
     ["learner", predictOnly ? `${learner} (predict-only)` : learner],
     ["options", options.map(([key, value]) => `${key}=${JSON.stringify(value)}`).join(" ")],
+    ...(model instanceof EventClassifier ? describeEvents(model, delay) : []),
     ["rows learned", count(learned) + (pending ? ` (${count(pending)} in a part-filled chunk)` : "")],
     ["chunks", count(chunks)],
     ...classes.map((name, index): Entry => {
@@ -57,5 +62,21 @@ function describeModel(model: Classifier, { label, weight, ignore }: ColumnRoles
     ["archived rows", count(archive)],
     ["memory", `${count(bytes)} bytes`],
     ...warnings.map((warning): Entry => ["warning", warning]),
+  ];
+}
+
+function describeEvents(model: EventClassifier, delay: ColumnRoles["delay"]): Entry[] {
+  const { time, entities } = model.options;
+  const status = model.status();
+  const derived = Object.keys(status.fields).length - Object.keys(columnFields(model)).length;
+  return [
+    ["time column", time === undefined ? "" : quote(time)],
+    ["entity columns", entities.map(quote).join(", ")],
+    ["label delay", typeof delay === "number" ? `${count(delay)} rows` : (delay ?? "")],
+    ["clock", status.time === null ? "not started" : new Date(status.time).toISOString()],
+    ["events scored", count(status.scored)],
+    ["waiting events", count(status.waiting)],
+    ["entities", count(status.entities)],
+    ["derived fields", count(derived)],
   ];
 }

@@ -1,8 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { EventClassifier } from "../events/event-classifier.js";
+import type { EventClassifierOptions } from "../events/options.js";
 import { Classifier, type ClassifierOptions } from "../index.js";
 import { ALL_LEARNERS } from "../learners/baselines/registry.js";
 import type { Definition } from "../learners/learner.js";
+import { type EventFlags, withEventOptions } from "./event-flags.js";
 import type { Declaration } from "./file-flags.js";
+import type { Model } from "./model.js";
 
 type Setting = [key: string, value: unknown];
 
@@ -28,25 +32,30 @@ export function addLearnerFlags(command: Command, learnerHelp = "repeatable"): v
     .option("--set <key=value>", "a Classifier option, as JSON or else a string; repeatable", addSetting);
 }
 
-/** One model for each `--learner`, or the default one. */
-export function createModels(flags: LearnerFlags): Classifier[] {
+/** One model for each `--learner`, or the default one. With `--time` they are models of events. */
+export function createModels(flags: LearnerFlags & { time?: undefined }): Classifier[];
+export function createModels(flags: LearnerFlags & EventFlags): Model[];
+export function createModels(flags: LearnerFlags & EventFlags): Model[] {
   const settings = settingsOf(flags);
   if (flags.field) {
     const fields = new Map(settings).get("fields") as ClassifierOptions["fields"];
     settings.push(["fields", { ...fields, ...Object.fromEntries(flags.field) }]);
   }
-  if (!flags.learner) return [createModel(settings)];
+  if (!flags.learner) return [createModel(settings, flags)];
 
   const knownKeys = flags.learner.map((name) => Object.keys(findLearner(name).options));
   // A key that is no learner's own is common or misspelt. It goes to them all, and Classifier decides.
   const isUnlisted = (key: string) => knownKeys.every((keys) => !keys.includes(key));
   return flags.learner.map((learner, i) =>
-    createModel([...settings.filter(([key]) => knownKeys[i].includes(key) || isUnlisted(key)), ["learner", learner]]),
+    createModel(
+      [...settings.filter(([key]) => knownKeys[i].includes(key) || isUnlisted(key)), ["learner", learner]],
+      flags,
+    ),
   );
 }
 
 /** A model's options are fixed when it is created. Flags may repeat them, so that one command line serves every day. */
-export function checkFlagsAgree({ options }: Classifier, flags: LearnerFlags): void {
+export function checkFlagsAgree({ options }: Model, flags: LearnerFlags): void {
   const settings = new Map(settingsOf(flags));
   if (flags.learner) settings.set("learner", flags.learner[0]);
   for (const [key, value] of settings) {
@@ -75,13 +84,14 @@ function settingsOf(flags: LearnerFlags): Setting[] {
   return [...(flags.set ?? []), ...named.filter(([, value]) => value !== undefined)];
 }
 
-function createModel(settings: Setting[]): Classifier {
-  const { learner, ...options } = Object.fromEntries(settings);
-  // Classifier validates its options at run time.
-  return new Classifier({
-    ...options,
-    learner: learner === undefined ? undefined : findLearner(learner),
-  } as ClassifierOptions);
+function createModel(settings: Setting[], flags: EventFlags): Model {
+  const { learner, ...others } = Object.fromEntries(settings);
+  // `auto` goes by name, which is how a model of events knows to give it the defaults that suit history.
+  const options = { ...others, learner: learner === undefined || learner === "auto" ? learner : findLearner(learner) };
+  // Both classes validate their options at run time.
+  return flags.time === undefined
+    ? new Classifier(options as ClassifierOptions)
+    : new EventClassifier(withEventOptions(options, flags) as EventClassifierOptions);
 }
 
 function findLearner(wanted: unknown): Definition {

@@ -1,18 +1,22 @@
 import type { Command } from "commander";
+import { EventClassifier } from "../events/event-classifier.js";
 import { MAX_LISTED_FIELDS } from "../features/limits.js";
 import { isSparseVector } from "../features/sparse-writer.js";
-import type { Row } from "../index.js";
+import type { Prediction, Row } from "../index.js";
 import type { RecordRow } from "../streams/row-template.js";
 import { ColumnCheck } from "./column-check.js";
 import { columnKinds, combineRoles, savedRoles } from "./column-roles.js";
+import { EventColumns } from "./event-columns.js";
+import { addDateOrderFlag, checkEventFlagsAgree, type EventFlags } from "./event-flags.js";
 import { addFileFlags, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { IdColumn } from "./id-column.js";
+import { columnFields, eventColumnsOf, type Model } from "./model.js";
 import { loadModel } from "./model-file.js";
 import { Progress } from "./progress.js";
 import { atLines } from "./row-lines.js";
 import { printLines } from "./terminal.js";
 
-interface PredictFlags extends FileFlags {
+interface PredictFlags extends FileFlags, Pick<EventFlags, "dateOrder"> {
   model: string;
   id?: string;
 }
@@ -20,6 +24,7 @@ interface PredictFlags extends FileFlags {
 export function addPredictCommand(program: Command): void {
   const command = program.command("predict").description("print a JSON line for each row; labels are not needed");
   addFileFlags(command, "a label column to leave out (default: the model's)");
+  addDateOrderFlag(command);
   command
     .requiredOption("--model <file>", "the model, full or predict-only")
     .option("--id <column>", "copy this column to the output, as id")
@@ -28,27 +33,34 @@ export function addPredictCommand(program: Command): void {
 
 async function predict(file: string, flags: PredictFlags): Promise<void> {
   const model = loadModel(flags.model);
+  checkEventFlagsAgree(model, flags);
   const name = displayName(file);
   const roles = combineRoles(model, savedRoles(model, flags.model), flags);
-  const fields = Object.keys(model.status().fields);
+  const fields = Object.keys(columnFields(model));
   const kinds = columnKinds(model, roles);
   const leftOut = [...roles.ignore, roles.label, roles.weight].filter((column) => column !== undefined);
-  const isInput = inputTest(fields, leftOut, flags.id);
+  const isInput = inputTest(model, leftOut, flags.id);
   const progress = await Progress.create();
-  const ids = flags.id === undefined ? undefined : new IdColumn(flags.id, kinds, file, flags.format, progress.warn);
-  const columns = new ColumnCheck(name, fields, progress.warn, flags.id);
+  const ids = flags.id === undefined ? undefined : new IdColumn(flags.id, kinds, name);
+  const events = new EventColumns(model, file, flags, progress.warn);
+  const columns = new ColumnCheck(name, fields, progress.warn, {
+    id: flags.id,
+    needsAField: eventColumnsOf(model).length === 0,
+  });
   try {
     const source = await openFile(file, flags, progress, {
       label: false,
       ignore: leftOut.filter((column) => column !== flags.id),
-      fields: ids ? { ...kinds, [ids.column]: "category" } : kinds,
+      fields: { ...kinds, ...events.kinds, ...(ids && { [ids.column]: "category" }) },
     });
     let output: string[] = [];
-    for await (const { rows, lines } of source) {
+    for await (const batch of events.checked(source)) {
+      const { rows, lines } = batch;
       columns.add(rows);
       const rowIds = ids?.take(rows, lines);
+      events.readDates(batch);
       for (const row of rows) blankOtherColumns(row, isInput);
-      atLines(name, lines, () => model.predictMany(rows)).forEach((prediction, index) => {
+      atLines(name, lines, () => predictInOrder(model, rows)).forEach((prediction, index) => {
         output.push(JSON.stringify({ id: rowIds?.[index], ...prediction }));
       });
       // The wrong file prints nothing.
@@ -63,10 +75,16 @@ async function predict(file: string, flags: PredictFlags): Promise<void> {
   }
 }
 
+/** Each event joins the history of those after it, in memory only. With no id, it waits for no label. */
+function predictInOrder(model: Model, rows: readonly Row[]): Prediction[] {
+  return model instanceof EventClassifier ? model.scoreMany(rows) : model.predictMany(rows);
+}
+
 /** Strings in a column that the model never saw would still be hashed, and dilute the rest of the row. */
-function inputTest(fields: string[], leftOut: string[], id: string | undefined): (column: string) => boolean {
-  const listed = new Set(fields.filter((field) => !leftOut.includes(field)));
-  if (fields.length < MAX_LISTED_FIELDS) return (column) => listed.has(column);
+function inputTest(model: Model, leftOut: string[], id: string | undefined): (column: string) => boolean {
+  const fields = Object.keys(columnFields(model)).filter((field) => !leftOut.includes(field));
+  const listed = new Set([...fields, ...eventColumnsOf(model)]);
+  if (Object.keys(model.status().fields).length < MAX_LISTED_FIELDS) return (column) => listed.has(column);
   // A model this wide has also learned from fields that it does not list.
   const excluded = new Set([...leftOut, id].map((column) => column?.toLowerCase()));
   return (column) => listed.has(column) || !excluded.has(column.toLowerCase());

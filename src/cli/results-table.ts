@@ -33,6 +33,12 @@ export function summaryLine({ rows, scored, unlabelled, classes, positive }: Eva
     : `${counts}; positive class ${JSON.stringify(positive)} (${count(positives)} scored)`;
 }
 
+/** What the daily metrics picked, where there are any. */
+export function dailyLine(results: readonly EvaluationResult[], topK: number): string | undefined {
+  if (results.every(({ metrics }) => metrics.dailyPrecision === null)) return undefined;
+  return `daily figures are for the top ${count(topK)} rows of each UTC day`;
+}
+
 /** The headings, then a row a learner. */
 export function tableCells(results: readonly EvaluationResult[]): string[][] {
   // These follow the speed, so that a script that counts columns finds the others in their places.
@@ -54,10 +60,16 @@ export function tableCells(results: readonly EvaluationResult[]): string[][] {
   ];
 }
 
-export function jsonLine({ learner, rows, seconds, metrics }: EvaluationResult): string {
+export function jsonLine({ learner, rows, seconds, metrics }: EvaluationResult, topK: number): string {
   const shown: Partial<Metrics> = { ...metrics };
   for (const [, metric] of DAILY_COLUMNS) if (shown[metric] === null) delete shown[metric];
-  return JSON.stringify({ learner, rows, seconds, metrics: shown });
+  return JSON.stringify({
+    learner,
+    rows,
+    seconds,
+    topK: metrics.dailyPrecision === null ? undefined : topK,
+    metrics: shown,
+  });
 }
 
 export function tableLines(results: readonly EvaluationResult[]): string[] {

@@ -1,24 +1,34 @@
 import type { Command } from "commander";
-import type { Classifier, Row } from "../index.js";
-import { quote } from "../streams/file-error.js";
+import { locate, quote } from "../streams/file-error.js";
 import { FileError, type RowSource } from "../streams/read-rows.js";
 import { AtomicFile } from "./atomic-file.js";
 import { ClassNames } from "./class-names.js";
 import { ColumnCheck } from "./column-check.js";
 import { type ColumnRoles, columnKinds, combineRoles, savedRoles } from "./column-roles.js";
+import { EventColumns } from "./event-columns.js";
+import { addEventFlags, checkEventFlagsAgree, checkHasTime, type Delay, type EventFlags } from "./event-flags.js";
 import { EventHint } from "./event-hint/hint.js";
 import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, checkFlagsAgree, createModels, type LearnerFlags } from "./learner-flags.js";
+import { startLearning } from "./learning.js";
+import { columnFields, eventColumnsOf, type Model } from "./model.js";
 import { loadModel } from "./model-file.js";
 import { Progress } from "./progress.js";
 import { count } from "./results-table.js";
-import { atLines } from "./row-lines.js";
 import { checkSparesInput } from "./same-file.js";
 import { printLine } from "./terminal.js";
 
-interface TrainFlags extends FileFlags, LearnerFlags {
+interface TrainFlags extends FileFlags, LearnerFlags, EventFlags {
   model: string;
   predictOnly?: string;
+}
+
+/** One pass over a file. */
+interface Pass {
+  file: string;
+  delay: Delay | undefined;
+  progress: Progress;
+  hint: EventHint | undefined;
 }
 
 interface Tally {
@@ -35,6 +45,7 @@ export function addTrainCommand(program: Command): void {
   addLearnerFlags(command, "one only");
   addFileFlags(command);
   addWeightFlag(command);
+  addEventFlags(command);
   command.action(train);
 }
 
@@ -49,13 +60,17 @@ async function train(file: string, flags: TrainFlags): Promise<void> {
   const roles = combineRoles(model, saved, flags);
   const progress = await Progress.create();
   // An existing model's options are fixed, so the hint would come too late.
-  const hint = output.existed ? undefined : new EventHint();
+  const hint = output.existed || flags.time !== undefined ? undefined : new EventHint();
+  const events = new EventColumns(model, file, flags, progress.warn);
   let source: RowSource;
   let tally: Tally;
   try {
-    source = await openFile(file, flags, progress, { ...roles, fields: columnKinds(model, roles) });
+    source = await openFile(file, flags, progress, {
+      ...roles,
+      fields: { ...columnKinds(model, roles), ...events.kinds },
+    });
     checkKeepsFields(model, roles, source.labelColumn);
-    tally = await learn(model, source, displayName(file), progress, hint);
+    tally = await learn(model, source, events, { file: displayName(file), delay: roles.delay, progress, hint });
   } finally {
     progress.clear();
   }
@@ -82,18 +97,22 @@ async function train(file: string, flags: TrainFlags): Promise<void> {
   hint?.print();
 }
 
-function openModel({ path, existed }: AtomicFile, flags: TrainFlags): Classifier {
+function openModel({ path, existed }: AtomicFile, flags: TrainFlags): Model {
   if (new Set(flags.learner).size > 1) throw new Error("train takes one --learner; compare several with evaluate");
-  if (!existed) return createModels(flags)[0];
+  if (!existed) {
+    checkHasTime(flags, { "--delay": flags.delay });
+    return createModels(flags)[0];
+  }
   const model = loadModel(path);
   if (model.status().predictOnly)
     throw new FileError("it is predict-only and cannot learn; train the full model", path);
+  checkEventFlagsAgree(model, flags);
   checkFlagsAgree(model, flags);
   return model;
 }
 
-function checkKeepsFields(model: Classifier, { ignore, weight }: ColumnRoles, labelColumn: string | undefined): void {
-  const { fields } = model.status();
+function checkKeepsFields(model: Model, { ignore, weight }: ColumnRoles, labelColumn: string | undefined): void {
+  const fields = columnFields(model);
   if (labelColumn !== undefined && Object.hasOwn(fields, labelColumn)) {
     throw new Error(`${quote(labelColumn)} is a field of the model, not its label; name the label column with --label`);
   }
@@ -105,36 +124,28 @@ function checkKeepsFields(model: Classifier, { ignore, weight }: ColumnRoles, la
     throw new Error(`--ignore contradicts the model, which has learned from ${quote(ignored)}`);
 }
 
-/** Never flushes: a part-filled chunk is saved as it is, and the next file fills it. */
 async function learn(
-  model: Classifier,
+  model: Model,
   source: RowSource,
-  file: string,
-  progress: Progress,
-  hint?: EventHint,
+  events: EventColumns,
+  { file, delay, progress, hint }: Pass,
 ): Promise<Tally> {
-  const { classes, fields } = model.status();
-  const names = new ClassNames(classes.map(String), file, source.labelColumn ?? "label", progress.warn);
-  const columns = new ColumnCheck(file, Object.keys(fields), progress.warn);
+  const classes = model.status().classes.map(String);
+  const names = new ClassNames(classes, file, source.labelColumn ?? "label", progress.warn);
+  const needsAField = eventColumnsOf(model).length === 0;
+  const columns = new ColumnCheck(file, Object.keys(columnFields(model)), progress.warn, { needsAField });
+  const learning = startLearning(model, file, delay);
   const tally = { learned: 0, unlabelled: 0 };
-  for await (const batch of source) {
+  for await (const batch of events.checked(source)) {
     columns.add(batch.rows);
     hint?.add(batch.rows);
-    const rows: Row[] = [];
-    const labels: string[] = [];
-    const lines: number[] = [];
-    batch.labels.forEach((label, index) => {
-      if (label === null) return;
-      rows.push(batch.rows[index]);
-      labels.push(names.spell(label, batch.lines[index]));
-      lines.push(batch.lines[index]);
-    });
-    const weights = batch.weights?.filter((_, index) => batch.labels[index] !== null);
-    atLines(file, lines, () => model.learnMany(rows, labels, { weights }));
-    tally.learned += rows.length;
-    tally.unlabelled += batch.rows.length - rows.length;
+    events.readDates(batch);
+    const labels = batch.labels.map((label, index) => (label === null ? null : names.spell(label, batch.lines[index])));
+    learning.add({ ...batch, labels });
+    for (const label of labels) tally[label === null ? "unlabelled" : "learned"]++;
   }
   columns.finish();
+  for (const warning of learning.finish()) progress.warn(locate(warning, file));
   return tally;
 }
 

@@ -26,6 +26,10 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
   const hash = createHash("sha256").update(style).digest("base64");
   const policy = `default-src 'none'; style-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`;
   const subject = positive === null ? "are unweighted means over classes" : html`describe ${theClass(positive)}`;
+  const protocol =
+    setting.time === undefined
+      ? "Each chunk was predicted before it was learned."
+      : "Each event was scored from the events and labels that had come before it.";
   const matrices = runs.map(
     (run) =>
       html`<figure><h3>${run.result.learner}</h3>${confusionMatrix(run, focus, runs.length)}${driftList(run)}</figure>`,
@@ -38,7 +42,7 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
     <title>Evaluation of ${shorten(file)}</title><style>${new Html(style)}</style></head><body><main>
     <h1>Evaluation of ${nameOf(file)}</h1>${facts(first, setting)}
     <h2>Results</h2>
-    <p>Each chunk was predicted before it was learned. Precision, recall, F1 and the two areas ${subject}.
+    <p>${protocol} Precision, recall, F1 and the two areas ${subject}.
     ${flaggedNote(first)} ${dailyNote(runs)}
     ${many && "Learners are in order of kappa, and the best of each column is bold."}
     ${decisionNote(runs.map(({ options }) => options)) ?? false}</p>${resultsTable(runs)}
@@ -76,7 +80,7 @@ function optionsLine({ options: { learner, fields, chunkSize, seed, positive, ..
   return html`<p><b>${learner}</b>: ${settings.map((setting) => shorten(setting)).join(", ")}</p>`;
 }
 
-function facts({ result }: Run, { labelColumn, ignored, chunkSize, delay, seed }: Setting): Html {
+function facts({ result }: Run, { labelColumn, ignored, time, entities, chunkSize, delay, seed }: Setting): Html {
   const entries: [term: string, value: Html | string | false][] = [
     ["Rows", count(result.rows)],
     ["Scored", count(result.scored)],
@@ -84,9 +88,11 @@ function facts({ result }: Run, { labelColumn, ignored, chunkSize, delay, seed }
     ["Classes", count(Object.keys(result.classes).length)],
     ["Positive class", result.positive !== null && nameOf(result.positive)],
     ["Label column", labelColumn !== undefined && nameOf(labelColumn)],
+    ["Time column", time !== undefined && nameOf(time)],
+    ["Entities", entities.length > 0 && nameOf(entities.join(", "))],
     ["Ignored", ignored.length > 0 && nameOf(ignored.join(", "))],
     ["Chunk", `${count(chunkSize)} rows`],
-    ["Label delay", delay > 0 && `${count(delay)} rows`],
+    ["Label delay", typeof delay === "string" ? delay : delay > 0 && `${count(delay)} rows`],
     ["Seed", String(seed)],
   ];
   return html`<dl>${entries.map(([term, value]) => value && html`<div><dt>${term}</dt><dd>${value}</dd></div>`)}</dl>`;

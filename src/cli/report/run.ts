@@ -2,6 +2,7 @@ import type { EvaluationResult } from "../../evaluate/evaluation.js";
 import type { Recording } from "../../evaluate/recording.js";
 import type { ScoreSheet } from "../../evaluate/score-sheet.js";
 import type { Classifier } from "../../index.js";
+import type { Delay } from "../event-flags.js";
 
 /** One learner's finished evaluation. */
 export interface Run {
@@ -15,8 +16,11 @@ export interface Setting {
   readonly file: string;
   readonly labelColumn: string | undefined;
   readonly ignored: readonly string[];
+  /** The column of times, if the file was replayed as a log of events. */
+  readonly time: string | undefined;
+  readonly entities: readonly string[];
   readonly chunkSize: number;
-  readonly delay: number;
+  readonly delay: Delay;
   readonly seed: number;
   /** The class that the user named, if any. */
   readonly positive: string | undefined;
