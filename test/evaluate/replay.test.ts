@@ -44,6 +44,12 @@ test.each([
   expect(replay(payments(30), { delay }).result.scored).toBe(30 - unscored);
 });
 
+test("labels that fall due in a pause of months are not lost", () => {
+  const [before, after] = [payments(300), payments(30, 3000)];
+  const log = { rows: [...before.rows, ...after.rows], labels: [...before.labels, ...after.labels] };
+  expect(replay(log, { delay: "1d" }).model.status()).toMatchObject({ learned: 330, expired: 0 });
+});
+
 test("the size of the batches changes no figure", () => {
   const log = payments(130);
   expect(replay(log, { delay: "5h" }, 7).result).toEqual(replay(log, { delay: "5h" }).result);
