@@ -10,9 +10,9 @@ interface GenerateFlags extends GenerateOptions {
 export function addGenerateCommand(program: Command): void {
   program
     .command("generate")
-    .description("write a drifting, imbalanced stream to standard output")
+    .description("write a drifting, imbalanced stream, or a log of payments, to standard output")
     .argument("<name>", GENERATOR_NAMES.join(", "))
-    .option("--rows <n>", "rows to write (default: 10000)", parseWholeNumber)
+    .option("--rows <n>", "rows to write (default: 10000; payments, 100000)", parseWholeNumber)
     .option("--seed <n>", "the seed of the random numbers (default: 1)", parseWholeNumber)
     .option("--drift <kind>", "none, abrupt, gradual or recurring (default: abrupt)")
     .option("--drift-every <rows>", "rows between changes (default: rows / 4; recurring, rows / 9)", parseWholeNumber)
@@ -31,7 +31,7 @@ async function writeStream(name: GeneratorName, { format, ...options }: Generate
     const records = rows.map((row, index) => ({ ...row, class: labels[index] }));
     if (needsHeader) await printLines([Object.keys(records[0]).join(",")]);
     needsHeader = false;
-    // Every cell is a number or a plain word, so none needs quotes.
+    // No cell holds a comma or a quote, and `join` leaves a null empty.
     await printLines(records.map((row) => (format === "csv" ? Object.values(row).join(",") : JSON.stringify(row))));
   }
 }

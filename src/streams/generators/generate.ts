@@ -6,6 +6,7 @@ import { BATCH_ROWS } from "./batches.js";
 import type { Concept, GeneratedRow } from "./concept.js";
 import { hyperplane } from "./hyperplane.js";
 import { checkOptions, MAX_ROWS, randomFor, seedOption } from "./options.js";
+import { type PaymentBatch, payments } from "./payments/payments.js";
 import { rbf } from "./rbf.js";
 import { changesAt, shareAt } from "./schedule.js";
 import { sea } from "./sea.js";
@@ -40,7 +41,7 @@ interface GeneratedBatch {
 }
 
 const GENERATORS = { sea, hyperplane, rbf, stagger };
-export const GENERATOR_NAMES = Object.keys(GENERATORS);
+export const GENERATOR_NAMES = [...Object.keys(GENERATORS), "payments"];
 
 const RECURRING_CONCEPTS = 3;
 /** Enough for the overlapping changes of a gradual drift, and for every recurring concept. */
@@ -74,7 +75,14 @@ type Settings = Required<OptionsOf<typeof entries>>;
  * @example
  * await evaluate(generate("sea", { rows: 20_000, drift: "gradual", rareShare: 0.02 }), [new Classifier()]);
  */
-export function generate(name: GeneratorName, options: GenerateOptions = {}): Iterable<GeneratedBatch> {
+export function generate(name: GeneratorName, options?: GenerateOptions): Iterable<GeneratedBatch>;
+/** A raw log of card payments, labelled "fraud" or "fine", for an `EventClassifier`. It has 100,000 rows by default. */
+export function generate(name: "payments", options?: Pick<GenerateOptions, "rows" | "seed">): Iterable<PaymentBatch>;
+export function generate(
+  name: GeneratorName | "payments",
+  options: GenerateOptions = {},
+): Iterable<GeneratedBatch | PaymentBatch> {
+  if (name === "payments") return payments(options);
   if (!GENERATOR_NAMES.includes(name)) {
     throw new TypeError(`unknown generator ${describe(name)}; choose ${GENERATOR_NAMES.join(", ")}`);
   }
