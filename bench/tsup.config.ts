@@ -2,6 +2,8 @@ import { defineConfig, type Options } from "tsup";
 import published from "../tsup.config.js";
 
 const PROGRAMS = [
+  "events",
+  "events/footprint",
   "learners",
   "memory",
   "papers",
