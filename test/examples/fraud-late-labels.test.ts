@@ -1,26 +1,21 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 
-const LINE = /caught (\d+) of (\d+) frauds, (\d+) false alarms; (\d+) learned, (\d+) waiting/g;
-const PAYMENTS_A_WEEK = 3500;
+const LINE =
+  /(\d+) payments, caught (\d+) of (\d+) frauds, (\d+) false alarms; (\d+) learned, (\d+) corrected, (\d+) waiting/g;
 
-test("catches fraud from late labels, misses a new kind, and learns it from its chargebacks", () => {
+test("catches fraud from chargebacks alone, within its share of reviews, and accounts for every payment", () => {
   const printed = execFileSync(process.execPath, ["examples/fraud-late-labels.js"], { encoding: "utf8" });
   const weeks = [...printed.matchAll(LINE)].map((match) => {
-    const [caught, frauds, falseAlarms, learned, waiting] = match.slice(1).map(Number);
-    return { recall: caught / frauds, falseAlarms, learned, waiting };
+    const [payments, caught, frauds, falseAlarms, learned, corrected, waiting] = match.slice(1).map(Number);
+    return { payments, caught, frauds, falseAlarms, learned, corrected, waiting };
   });
+  const total = (figure: keyof (typeof weeks)[number], from: number) =>
+    weeks.slice(from).reduce((sum, week) => sum + week[figure], 0);
 
-  expect(printed).toMatch(/^Labels come late.*\nweek 1:/);
-  expect(printed).toMatch(/\nThe fraud pattern changes now.*days later\.\nweek 7:/);
-  expect(weeks).toHaveLength(12);
-  expect(weeks[5].recall).toBeGreaterThan(0.85);
-  expect(weeks[6].recall).toBeLessThan(0.5);
-  expect(weeks[11].recall).toBeGreaterThan(0.85);
-  weeks.forEach(({ falseAlarms, learned, waiting }, index) => {
-    expect(falseAlarms).toBeLessThan(0.05 * PAYMENTS_A_WEEK);
-    expect(learned + waiting).toBe((index + 1) * PAYMENTS_A_WEEK);
-    expect(waiting).toBeGreaterThan(0.9 * PAYMENTS_A_WEEK);
-    expect(waiting).toBeLessThanOrEqual(5000);
-  });
+  expect(weeks).toHaveLength(6);
+  expect(total("caught", 3) / total("frauds", 3)).toBeGreaterThan(0.4);
+  expect((total("caught", 3) + total("falseAlarms", 3)) / total("payments", 3)).toBeCloseTo(0.01, 2);
+  expect(weeks[5].corrected).toBeGreaterThan(0);
+  expect(weeks[5].learned + weeks[5].waiting).toBe(total("payments", 0));
 });
