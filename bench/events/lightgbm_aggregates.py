@@ -30,6 +30,8 @@ PARAMETERS = {
     "lambda_l2": 10,
     "min_data_in_leaf": 30,
     "num_threads": 1,
+    # Otherwise each refit first times both layouts.
+    "force_row_wise": True,
     "verbosity": -1,
 }
 HOUR = 3_600_000
@@ -52,7 +54,8 @@ def running_total(values: Floats | Integers) -> Floats:
 
 
 def ratio(numerator: Floats, denominator: Floats | Integers) -> Floats:
-    return np.divide(numerator, denominator, out=np.full(len(numerator), np.nan), where=denominator != 0)
+    """An empty window gives 0. NaN is kept for a missing entity."""
+    return np.divide(numerator, denominator, out=np.zeros(len(numerator)), where=denominator != 0)
 
 
 def aggregates(log: Log, codes: Integers, order: Integers, numbers: list[Floats]) -> Iterator[Floats]:
@@ -81,7 +84,7 @@ def aggregates(log: Log, codes: Integers, order: Integers, numbers: list[Floats]
         yield ratio(rare[unlabelled] - rare[labelled], unlabelled - labelled)
         for value, (total, present) in zip(values, totals):
             yield ratio(value * (present[place] - present[start]), total[place] - total[start])
-    yield np.where(np.diff(groups, prepend=-1 - count) == 0, np.diff(times, prepend=0), np.nan)
+    yield np.where(np.diff(groups, prepend=-1 - count) == 0, np.diff(times, prepend=0), 0.0)
 
 
 def features_of(log: Log) -> tuple[Features, list[int]]:

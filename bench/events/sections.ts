@@ -100,7 +100,7 @@ export const SECTIONS: Readonly<Record<string, Section>> = {
     title: "Bytes an entity and a waiting event",
     note:
       "By `status()`, and by the growth of the process's objects, buffers and WASM heap. The process's figure for an " +
-      "entity includes the rest of an untrained model.",
+      "entity includes the rest of an untrained model, and the WASM heap grows by doubling, so both are rough.",
     columns: ["entities", "bytes each", "by the process", "waiting", "bytes each", "by the process"],
     printRows: footprintRows("sizes"),
   },
