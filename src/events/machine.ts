@@ -121,9 +121,12 @@ export class EventMachine {
   }
 
   advance(time: number): void {
-    if (time < (this.clock.unixTime ?? time)) return;
-    this.clock.advance(time);
+    const { clock } = this;
+    if (time < (clock.unixTime ?? time)) return;
+    // Doubted events that it passes were right after all.
+    if (clock.doubted > 0) clock.advance(Math.min(time, clock.lastDoubted));
     this.restampDoubted();
+    clock.advance(time);
     this.expire();
   }
 

@@ -6,7 +6,6 @@ import { DelayedLabels } from "./delayed-labels.js";
 import type { EventMachine } from "./machine.js";
 import type { EventSettings } from "./options.js";
 import type { LabelDelay, LogReplay, Replayed } from "./replay-port.js";
-import { WITNESSES } from "./stream-clock.js";
 import { readDuration } from "./time.js";
 
 type Delay = Exclude<LabelDelay, { duration: string }>;
@@ -43,7 +42,7 @@ export class Replay implements LogReplay {
         const time = times[row] as number;
         // A wrong time must not bring on every label. But they must come before a confirmed leap expires their events.
         if ("rows" in delay) this.giveLabels(serial);
-        else if (machine.clock.believes(time / 1000) || machine.clock.doubted === WITNESSES - 1) this.giveLabels(time);
+        else if (machine.clock.wouldFollow(time / 1000)) this.giveLabels(time);
         this.hasLabels ||= waitsUnlabelled && machine.counters.expired > 0;
         if (!this.hasLabels) beforeLabels++;
         const [id, label] = [ID_PREFIX + serial, labels[row]];

@@ -32,7 +32,7 @@ export class StreamClock {
   private origin: number | undefined;
   private believed = 0;
   private longestGap = 0;
-  private lastDoubted = 0;
+  lastDoubted = 0;
   /** The Unix time from which a run of old events took it back, until it returns. */
   private left: number | undefined;
 
@@ -45,6 +45,11 @@ export class StreamClock {
     if (lead <= LEAST_LEAP) return lead >= -MOST_LATE;
     const youth = YOUNG_EVENTS / this.believed;
     return lead <= Math.min(MOST_LEAP, Math.max(GAP_MARGIN * this.longestGap, MOST_LEAP * youth * youth));
+  }
+
+  /** Whether an event of this time would move the clock there, by itself or as the last witness of a leap. */
+  wouldFollow(time: number): boolean {
+    return this.believes(time) || this.witnessesOf(time) >= Math.min(WITNESSES, this.believed);
   }
 
   /** The stream's time of an event, if its own is true. */
@@ -62,11 +67,10 @@ export class StreamClock {
       return false;
     }
     const previous = this.lastDoubted;
-    const agrees = this.doubted > 0 && Math.abs(time - previous) <= MOST_LEAP;
-    this.doubted = agrees ? this.doubted + 1 : 1;
+    this.doubted = this.witnessesOf(time);
     this.lastDoubted = time;
     if (this.doubted < Math.min(WITNESSES, this.believed)) return false;
-    const confirmed = agrees ? Math.min(time, previous) : time;
+    const confirmed = this.doubted > 1 ? Math.min(time, previous) : time;
     const lead = this.leadOf(confirmed);
     if (lead < 0) this.left = confirmed - lead;
     if (lead < 0 || lead > LONGEST_PAUSE) this.origin = confirmed - this.now;
@@ -100,6 +104,10 @@ export class StreamClock {
     this.longestGap = saved.at("longestGap").number(SECONDS);
     this.lastDoubted = saved.at("lastDoubted").number(SECONDS);
     this.left = saved.at("left").isAbsent ? undefined : saved.at("left").number(SECONDS);
+  }
+
+  private witnessesOf(time: number): number {
+    return Math.abs(time - this.lastDoubted) <= MOST_LEAP ? this.doubted + 1 : 1;
   }
 
   private leadOf(time: number): number {

@@ -4,12 +4,13 @@ import { gzipSync } from "node:zlib";
 import { build, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { synthesise } from "../../bench/learners/synthetic.js";
+import { EventClassifier } from "../../src/events/index.js";
 import { Classifier } from "../../src/index.js";
 import { LEARNERS } from "../../src/learners/registry.js";
 import { encodeBinary } from "../../src/wasm/binary-text.js";
 import { launchChromium } from "./chromium.js";
 import { createCoreProject } from "./core-project.js";
-import { carryOn } from "./core-site/models.js";
+import { carryOn, carryOnEvents } from "./core-site/models.js";
 import { serveStaticSite } from "./static-site.js";
 
 const MAX_GZIPPED_BYTES = 60_000;
@@ -112,6 +113,27 @@ describe("Node and Chromium agree to the bit", () => {
     const first = await onBoth({ options: { learner, chunkSize: 100 }, stream: part(0) });
     const second = await onBoth({ saved: first.node, stream: part(250) });
     await onBoth({ saved: second.chromium, stream: part(500) });
+  });
+
+  test("a model of events, under a policy with 'wasm-unsafe-eval'", async () => {
+    const { page, complaints } = await open(`${await serve(root, "script-src 'self' 'wasm-unsafe-eval'")}/events.html`);
+    const options = { time: "at", entities: ["card", "shop"], chunkSize: 100 };
+    let saved: Uint8Array | undefined;
+    for (const from of [0, 250, 500]) {
+      const ids = Array.from({ length: 250 }, (_, row) => from + row);
+      const events = ids.map((id) => ({ ...rows[id], at: 1.7e9 + 600 * id, card: id % 41, shop: `s${id % 7}` }));
+      const job = {
+        saved,
+        options,
+        stream: JSON.stringify({ events, ids, labels: table.labels.slice(from, from + 200) }),
+      };
+      const node = carryOnEvents(EventClassifier, job);
+      const chromium = await page.evaluate((job) => window.carryOn(job), job);
+      expect(JSON.parse(chromium.predictions)).toEqual(JSON.parse(node.predictions));
+      expect(Buffer.compare(chromium.bytes, node.bytes), "the order of the two saves").toBe(0);
+      saved = chromium.bytes;
+    }
+    expect(complaints).toEqual([]);
   });
 });
 

@@ -79,3 +79,12 @@ test("a log that is far from in order draws a warning", () => {
   const times = minutes(1_000).map((time, row) => time - (row > 100 && row % 4 === 0 ? 100 * DAY : 0));
   expect(scoreAt(open(), times).warnings).toContainEqual(expect.stringContaining("in the order of their times"));
 });
+
+test("an event that was doubted waits from its own time once advance has passed it", () => {
+  const model = open();
+  scoreAt(model, [...minutes(1_000), START + 20 * DAY]);
+  model.advance(START + 20 * DAY + 23 * HOUR);
+  expect(model.status()).toMatchObject({ waiting: 1, expired: 1_000 });
+  model.advance(START + 21 * DAY + HOUR);
+  expect(model.status()).toMatchObject({ waiting: 0, expired: 1_001 });
+});

@@ -9,7 +9,7 @@ import { installPackage, ROOT } from "./install.js";
 const { tarball, paths, folder, write, run, read } = await installPackage();
 const node = (...words) => run(process.execPath, ...words);
 
-const [, README_EXAMPLE] = read("README.md").match(/```js\n(.*?)```/s);
+const [[, README_EXAMPLE], [, EVENTS_EXAMPLE]] = read("README.md").matchAll(/```js\n(.*?)```/gs);
 const asCommonJs = (source) => source.replaceAll(/import (\{.*?\}) from (".*?");/g, "const $1 = require($2);");
 
 describe("the tarball", () => {
@@ -62,6 +62,10 @@ describe.each([
     expect(await runSource(README_EXAMPLE)).toMatch(/^spam \{ spam: 0\.\d+, ham: 0\.\d+ \}/);
   });
 
+  test("the README's example of events runs", async () => {
+    expect(await runSource(EVENTS_EXAMPLE)).toMatch(/^learned/);
+  });
+
   test("serve() finds its learning thread", async () => {
     const printed = await runSource(`import { serve } from "skewstream/node";
       serve({ dir: "models-${method}", port: 0 }).then(async (server) => {
@@ -84,15 +88,19 @@ describe.each([
     expect(printed).toMatch(/^false true Kafka at .* cannot be used/);
   });
 
-  test.each(["skewstream", "skewstream/evaluate"])("%s loads no dependency, Node API or server code", async (entry) => {
-    const { code, others } = await loadsOf(entry);
-    expect(others).toEqual([]);
-    expect(code).toContain("WebAssembly");
-    expect(
-      code.match(/SKEWSTREAM_TOKEN|fastify|lmdb|kafka|commander|\bprocess\.[a-z]|\bBuffer\.|__filename/g),
-    ).toBeNull();
-    expect(code.includes("meanChunkKappa")).toBe(entry === "skewstream/evaluate");
-  });
+  test.each(["skewstream", "skewstream/evaluate", "skewstream/events"])(
+    "%s loads no dependency, Node API or server code",
+    async (entry) => {
+      const { code, others } = await loadsOf(entry);
+      expect(others).toEqual([]);
+      expect(code).toContain("WebAssembly");
+      expect(
+        code.match(/SKEWSTREAM_TOKEN|fastify|lmdb|kafka|commander|\bprocess\.[a-z]|\bBuffer\.|__filename/g),
+      ).toBeNull();
+      expect(code.includes("meanChunkKappa")).toBe(entry === "skewstream/evaluate");
+      expect(code.includes("correctionSeconds")).toBe(entry === "skewstream/events");
+    },
+  );
 
   test("skewstream/node loads no dependency until it needs one", async () => {
     const { code, others } = await loadsOf("skewstream/node");
@@ -107,6 +115,9 @@ test.each([
   { module: "esnext", moduleResolution: "bundler", files: ["typed.ts"] },
 ])("the types resolve under $moduleResolution, with no other package", async ({ files, ...resolution }) => {
   const source = `${README_EXAMPLE}
+    ${EVENTS_EXAMPLE}
+    // @ts-expect-error
+    new EventClassifier({ feedback: { maxAge: 5 } });
     import { Evaluation, evaluate } from "skewstream/evaluate";
     import { readRows, serve } from "skewstream/node";
     export const used = [Evaluation, evaluate, readRows, new Classifier({ learner: "cfim", chunkSize: 300 })];

@@ -69,7 +69,12 @@ class Auto implements Learner {
     const create = (name: MemberName, arena: Arena): Learner =>
       RECIPES[name].create({ ...options.memberOptions[name] }, { ...context, arena });
     this.members = options.mix.map((name) => new Member(name, create(name, context.arena), options.lead));
-    this.roster = new Roster(this.members, context.reservoir, options.restBelow > 0 && !context.asFormat1, options.lead);
+    this.roster = new Roster(
+      this.members,
+      context.reservoir,
+      options.restBelow > 0 && !context.asFormat1,
+      options.lead,
+    );
     while (ownScores.length <= this.members.length) ownScores.push(new Scores(scratch));
     this.mixture = new Mixture(this.startingTrust);
     const pooled = options.lead === "slow" ? 0 : context.asFormat1 ? FORMAT_1_POOLED : QUICK_POOLED;

@@ -9,3 +9,14 @@ export function carryOn(Classifier, { saved, options, stream }) {
   model.dispose();
   return { predictions, bytes };
 }
+
+/** The same for events, which are scored and then labelled by id. */
+export function carryOnEvents(EventClassifier, { saved, options, stream }) {
+  const { events, ids, labels } = JSON.parse(stream);
+  const model = saved ? EventClassifier.load(saved) : new EventClassifier(options);
+  const predictions = JSON.stringify([model.explain(events[0]), model.scoreMany(events, { ids })]);
+  model.labelMany(ids.slice(0, labels.length), labels);
+  const bytes = model.save();
+  model.dispose();
+  return { predictions, bytes };
+}
