@@ -3,6 +3,7 @@ import { Batch } from "../../src/features/batch.js";
 import { sum } from "../../src/learners/parts/arithmetic.js";
 import { Random } from "../../src/learners/parts/random.js";
 import { Reservoir } from "../../src/learners/parts/reservoir.js";
+import { Scores } from "../../src/learners/parts/scores.js";
 import { pack, unpack } from "../../src/storage/container.js";
 import { COMMON, chunkOf, examplesIn, RARE, testArena, times } from "./chunks.js";
 
@@ -100,4 +101,36 @@ test("a class with weight and no rows is refused, and one with neither is not", 
   expect(restored(reservoir.save()).rowsOf(RARE).count).toBe(0);
   reservoir.usual.weights[RARE] = 1;
   expect(() => restored(reservoir.save())).toThrow(/corrupted: .* has no rows of a class that has weight/);
+});
+
+/** Gives each row, by its only value, a probability of being rare. */
+function review(reservoir, chunk, rareProbability) {
+  const scores = new Scores(testArena()).reset(chunk);
+  examplesIn(chunk).forEach(([, value], row) => {
+    scores.block.view[RARE * scores.stride + row] = rareProbability(value);
+    scores.block.view[COMMON * scores.stride + row] = 1 - rareProbability(value);
+  });
+  reservoir.review(chunk, scores);
+}
+
+test.each([0, 2])("with an emphasis of %i, common rows are quiet only if they were scored as usual", (emphasis) => {
+  const reservoir = filled({ rows: 1_000, emphasis });
+  const chunk = chunkOf(times(200, COMMON, 0));
+  review(reservoir, chunk, () => 0.01);
+  expect(reservoir.isQuiet).toBe(true);
+  review(reservoir, chunk, () => 0.1);
+  expect(reservoir.isQuiet).toBe(false);
+});
+
+test("misjudged rows are drawn more often, and weigh so much less that their share stays true", () => {
+  const reservoir = emptyReservoir({ rows: 2_000, emphasis: 2 });
+  for (let count = 0; count < CHUNKS; count++) {
+    const chunk = chunkOf(times(186, COMMON, 0), times(10, COMMON, 1), times(4, RARE, 1));
+    if (count > 0) review(reservoir, chunk, (value) => value / 4);
+    reservoir.add(chunk);
+  }
+  const common = drawn(reservoir, 1_000, EVERYTHING).byClass[COMMON];
+  const misjudged = common.filter(({ time }) => time === 1);
+  expect(misjudged.length / common.length).toBeGreaterThan(0.4);
+  expect(weightOf(misjudged) / weightOf(common)).toBeCloseTo(10 / 196, 1);
 });

@@ -123,3 +123,29 @@ describe("memberOptions", () => {
     expect(rareProbabilities(loaded, probe)).toEqual(rareProbabilities(model, probe));
   });
 });
+
+describe('with lead "slow"', () => {
+  const options = { mix: ["slow-boost", "logistic", "linear"], chunkSize: 100 };
+  const statusOf = (model, member) => model.status().members.find(({ name }) => name === member);
+
+  test("a quick member that adds nothing rests and stops learning, as it otherwise never does", () => {
+    const source = sourceOf(1, readings);
+    const chunks = Array.from({ length: 12 }, () => source(100));
+    expect(statusOf(classifierAfter(options, ...chunks), "linear").age).toBe(0);
+    const model = classifierAfter({ ...options, lead: "slow" }, ...chunks);
+    expect(statusOf(model, "linear")).toEqual({ name: "linear", weight: 0, age: expect.toSatisfy((age) => age > 3) });
+    const [loaded, later] = [load(model.save()), source(250)];
+    for (const each of [model, loaded]) learn(each, later);
+    expect(Buffer.from(loaded.save()).equals(model.save())).toBe(true);
+  });
+
+  test("slow members go on learning from text, on which they otherwise stand down", () => {
+    const source = sourceOf(1, (random) => {
+      const label = random.fraction() < 0.2 ? RARE : COMMON;
+      return [label, Array.from({ length: 30 }, () => `w${Math.floor(300 * random.fraction())}`).join(" ") + label];
+    });
+    const chunks = Array.from({ length: 4 }, () => source(100));
+    expect(statusOf(classifierAfter(options, ...chunks), "slow-boost").age).toBe(4);
+    expect(statusOf(classifierAfter({ ...options, lead: "slow" }, ...chunks), "slow-boost").age).toBe(0);
+  });
+});
