@@ -27,6 +27,8 @@ function stepsBetween(rates: usize, from: f64, to: f64): v128 {
 export function kept(rates: usize, from: f64, to: f64): v128 {
   if (!(to > from)) return f32x4.splat(1);
   const steps = v128.shuffle<f64>(stepsBetween(rates, from, to), stepsBetween(rates + 16, from, to), 0, 2);
+  // Most of a busy entity's events fall within one step.
+  if (!v128.any_true(steps)) return f32x4.splat(1);
   return exp(f32x4.mul(steps, f32x4.splat(f32(0.69314718) / f32(STEPS))));
 }
 

@@ -88,6 +88,7 @@ export function readEntity(
     store<f32>(out, since(time, load<f32>(block, at.RUN_START)), 44);
   }
   for (let number = 0; number < table.numberCount; number++, block += at.NUMBER_BYTES, out += NUMBER_READINGS << 2) {
+    if (record == stream) continue;
     readNumber(block, load<f32>(stream + block - record, at.LOG_VARIANCE), valueAt(values, number), out);
   }
   return out;

@@ -37,7 +37,7 @@ export class FeatureBuilder {
   ) {
     this.calendarCodes = settings.time === undefined ? 0 : 2;
     if (settings.entities.length > 0)
-      this.history = new History(arena, settings, positive, (codes, rows) => this.buildRows(codes, rows));
+      this.history = new History(arena, settings, positive, this.calendarCodes, (codes, rows) => this.buildRows(codes, rows));
   }
 
   /** Lets an event's new fields have a history from now on. */
@@ -57,7 +57,7 @@ export class FeatureBuilder {
 
   /** The rows asked for since the last call. They hold until the next. */
   takeRows(): ExtendedRow[] {
-    if (this.history === undefined) this.buildRows(this.codes, this.events.length);
+    if (this.history === undefined) this.buildRows(undefined, this.events.length);
     else this.history.run();
     const { rows } = this;
     this.events = [];
@@ -100,15 +100,15 @@ export class FeatureBuilder {
     return count;
   }
 
-  private buildRows(history: Uint8Array, count: number): void {
+  private buildRows(history: Uint8Array | undefined, count: number): void {
     const width = this.nameFeatures();
-    const historyWidth = width - this.calendarCodes;
     if (this.used + count * width > this.codes.length) {
       // Earlier rows keep the old buffer.
       this.codes = new Uint8Array(2 * (this.used + count * width));
       this.used = 0;
     }
-    const { codes, rows, calendarCodes } = this;
+    const { codes, rows } = this;
+    if (history !== undefined) codes.set(history, this.used);
     for (let row = 0; row < count; row++, this.used += width) {
       const { time, fields } = this.events[rows.length];
       if (time !== undefined) {
@@ -116,8 +116,6 @@ export class FeatureBuilder {
         codes[this.used] = ((time - day * DAY) * CODES_AN_HOUR) / HOUR;
         codes[this.used + 1] = (((day + FIRST_WEEKDAY) % 7) + 7) % 7;
       }
-      const [target, source] = [this.used + calendarCodes, row * historyWidth];
-      for (let code = 0; code < historyWidth; code++) codes[target + code] = history[source + code];
       rows.push(new ExtendedRow(fields, this.derivedNames, codes, this.used, width));
     }
   }

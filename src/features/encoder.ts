@@ -34,6 +34,9 @@ export interface Growth {
   readonly classCount: number;
 }
 
+/** Up to this length, a loop is quicker than a call of `fill`. */
+const LONGEST_LOOP = 32;
+
 /** The batch that any encoder gave last. */
 export const staged = new Batch(scratch);
 
@@ -114,7 +117,8 @@ export class Encoder {
     const index = staged.count++;
     const dense = staged.dense.reserve(staged.count * staged.width).view;
     const start = index * staged.width;
-    for (let at = start; at < start + staged.width; at++) dense[at] = Number.NaN;
+    if (staged.width > LONGEST_LOOP) dense.fill(Number.NaN, start, start + staged.width);
+    else for (let at = start; at < start + staged.width; at++) dense[at] = Number.NaN;
     while (this.deferred.length > 0) this.deferred.pop();
 
     if (typeof row === "string") this.place(dense, start, 0, "text", row);

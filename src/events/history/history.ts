@@ -44,11 +44,15 @@ export class History {
   private commandCount = 0;
   private reads = 0;
 
-  /** `takeCodes` gets the codes of the reads that have run, a row for each. They hold only for that call. */
+  /**
+   * `takeCodes` gets the codes of the reads that have run, a row for each, which starts with `spareCodes` bytes for the
+   * caller's own. They hold only for that call.
+   */
   constructor(
     arena: Arena,
     private readonly settings: EventSettings,
     positive: Label | undefined,
+    private readonly spareCodes: number,
     private readonly takeCodes: (codes: Uint8Array, rows: number) => void,
   ) {
     const { entities, maxEntities, feedback } = settings;
@@ -109,7 +113,7 @@ export class History {
   run(): void {
     const { commandCount, commandLength, table, reads } = this;
     if (commandCount === 0) return;
-    const width = this.features.length;
+    const width = this.spareCodes + this.features.length;
     staged.assign(this.commands.subarray(0, commandCount * commandLength));
     written.reserve(reads * width);
     workspace.reserve(2 * table.stride + 16 + 4 * readingCount(this.settings.entities.length, table.layout));
@@ -117,13 +121,13 @@ export class History {
       // biome-ignore format: kernel arguments
       const end = done + historyKernels().runHistory(
         table.pointer, staged.at(done * commandLength), commandCount - done, this.rates.pointer, this.plan.pointer,
-        width, width, written.at(read * width), workspace.pointer,
+        this.features.length, width, written.at(read * width + this.spareCodes), workspace.pointer,
       );
       if (end === commandCount) break;
       for (; done < end; done++) if (this.commands[done * commandLength] === READ) read++;
     }
     this.commandCount = this.reads = 0;
-    if (reads > 0) this.takeCodes(written.view, reads);
+    if (reads > 0) this.takeCodes(written.view.subarray(0, reads * width), reads);
   }
 
   /** No command may be waiting. */
