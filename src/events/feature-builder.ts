@@ -37,7 +37,9 @@ export class FeatureBuilder {
   ) {
     this.calendarCodes = settings.time === undefined ? 0 : 2;
     if (settings.entities.length > 0)
-      this.history = new History(arena, settings, positive, this.calendarCodes, (codes, rows) => this.buildRows(codes, rows));
+      this.history = new History(arena, settings, positive, this.calendarCodes, (codes, rows) =>
+        this.buildRows(codes, rows),
+      );
   }
 
   /** Lets an event's new fields have a history from now on. */

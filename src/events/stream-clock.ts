@@ -42,9 +42,12 @@ export class StreamClock {
 
   believes(time: number): boolean {
     const lead = this.leadOf(time);
-    if (lead <= LEAST_LEAP) return lead >= -MOST_LATE;
+    if (Math.abs(lead) <= LEAST_LEAP) return true;
     const youth = YOUNG_EVENTS / this.believed;
-    return lead <= Math.min(MOST_LEAP, Math.max(GAP_MARGIN * this.longestGap, MOST_LEAP * youth * youth));
+    const youngLeap = MOST_LEAP * youth * youth * youth * youth;
+    // A young clock may itself have been set by a wrong time.
+    if (lead < 0) return lead >= -(youngLeap > DAY ? DAY : MOST_LATE);
+    return lead <= Math.min(MOST_LEAP, Math.max(GAP_MARGIN * this.longestGap, youngLeap));
   }
 
   /** Whether an event of this time would move the clock there, by itself or as the last witness of a leap. */
@@ -72,7 +75,7 @@ export class StreamClock {
     if (this.doubted < Math.min(WITNESSES, this.believed)) return false;
     const confirmed = this.doubted > 1 ? Math.min(time, previous) : time;
     const lead = this.leadOf(confirmed);
-    if (lead < 0) this.left = confirmed - lead;
+    if (lead < 0) [this.left, this.longestGap] = [confirmed - lead, 0];
     if (lead < 0 || lead > LONGEST_PAUSE) this.origin = confirmed - this.now;
     else this.longestGap = lead;
     this.advance(confirmed);

@@ -88,3 +88,9 @@ test("an event that was doubted waits from its own time once advance has passed 
   model.advance(START + 21 * DAY + HOUR);
   expect(model.status()).toMatchObject({ waiting: 0, expired: 1_001 });
 });
+
+test.each([0, 3, 60])("a young clock comes back from an event at place %i that is 20 days ahead", (place) => {
+  const times = minutes(200);
+  const { time } = scoreAt(open(), times.toSpliced(place, 0, START + 20 * DAY));
+  expect(time).toBe(1000 * times[199]);
+});

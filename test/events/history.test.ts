@@ -19,7 +19,7 @@ class Both {
     onTestFinished(() => arena.free());
     const settings = resolveSettings({ entities: ["card", "shop", "device"].slice(0, fields), maxEntities });
     this.twin = new HistoryTwin(maxEntities);
-    this.kernel = new History(arena, settings, positive, (codes, rows) => {
+    this.kernel = new History(arena, settings, positive, 0, (codes, rows) => {
       this.codes.push(...codes.subarray(0, rows * this.kernel.features.length));
     });
   }

@@ -7,6 +7,8 @@ export function readTimeNumber(value: number, isYearFirst: boolean): number | st
     if (value >= 1e11 && value < 1e12) return readPackedTime(value * 100);
     if (value >= 1e13 && value < 1e14) return readPackedTime(value);
   }
+  // As milliseconds, these would be six centuries away.
+  if (value >= 1970e10 && value < 2100e10 && Number.isInteger(value)) return readPackedTime(value);
   const size = Math.abs(value);
   // Rounded to microseconds first, because a double may hold 1.001 seconds as 1.000999…
   if (size < 1e11) return 1000 * Math.floor(value) + Math.floor(Math.round((value - Math.floor(value)) * 1e6) / 1000);
