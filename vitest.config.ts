@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { bundledSources } from "./test/bundled-sources.js";
 
 /** These need more than Node: a browser, the registry, or Java. Each is a project with a script of its own. */
 const SEPARATE = ["browser", "package", "kafka"];
@@ -11,8 +12,13 @@ export default defineConfig({
     maxWorkers: "100%",
     projects: [
       {
+        plugins: [bundledSources()],
         test: {
           name: "node",
+          // Learning makes many short-lived objects, and the other cores are busy with other files.
+          execArgv: ["--min-semi-space-size=32", "--max-semi-space-size=32", "--single-threaded-gc"],
+          // Where this is set, Node parses every certificate as it starts: a third of a short run of the command.
+          env: { NODE_EXTRA_CA_CERTS: "" },
           include: ["test/**/*.test.ts"],
           exclude: SEPARATE.map((name) => `test/${name}/**`),
           ...timeouts,

@@ -22,7 +22,8 @@ const ENGINES = [
 /** A copy of the core whose instance is not yet made. */
 async function freshCore() {
   vi.resetModules();
-  return import("../../src/index.js");
+  // The query gets past the bundle, which Node loads only once.
+  return import("../../src/index.js?unbundled");
 }
 
 afterEach(() => vi.unstubAllGlobals());
