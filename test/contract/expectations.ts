@@ -36,6 +36,15 @@ export function outcome(model, rows) {
   return { status, predictions: model.predictMany(rows) };
 }
 
+/** Makes a value on first use and keeps it, so that tests can share what a reference model gave. */
+export function once(make) {
+  let value: unknown;
+  return () => {
+    value ??= make();
+    return value;
+  };
+}
+
 export function expectSame(model, reference, rows) {
   expect(outcome(model, rows)).toEqual(outcome(reference, rows));
 }

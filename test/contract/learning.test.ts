@@ -3,6 +3,15 @@ import { expectLearned, expectSame, expectSound } from "./expectations.js";
 import { CHUNK, forEachLearner } from "./learners.js";
 import { concat, FORMS, MANY, noisy, numbers, slice, stream, TWO, unseen, without } from "./streams.js";
 
+const LONG_STREAMS = [TWO, MANY].flatMap((classes) =>
+  Object.entries(FORMS).map(([name, form]) => [
+    classes.length,
+    name,
+    stream(form, 4_000, { classes }),
+    unseen(form, classes),
+  ]),
+);
+
 forEachLearner(({ create, train }) => {
   test("predicts null before any learning", () => {
     const model = create();
@@ -15,12 +24,9 @@ forEachLearner(({ create, train }) => {
     expect(model.status()).toMatchObject({ learned: 0, chunks: 0, classes: [], fields: {} });
   });
 
-  for (const classes of [TWO, MANY]) {
-    test.each(Object.entries(FORMS))(`learns ${classes.length} classes from %s`, (_name, form) => {
-      const model = train(stream(form, 4_000, { classes }), { chunkSize: 500 });
-      expectLearned(model, unseen(form, classes));
-    });
-  }
+  test.each(LONG_STREAMS)("learns %i classes from %s", (_count, _name, data, probe) => {
+    expectLearned(train(data, { chunkSize: 500 }), probe);
+  });
 
   test("is useful before the first chunk is full", () => {
     const { rows, labels } = stream(numbers, 80);

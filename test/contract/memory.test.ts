@@ -8,6 +8,12 @@ import { eventful, noisy, slice, stream, toColumns } from "./streams.js";
 const data = eventful(950);
 const probe = data.rows.filter((_, row) => row % 20 === 0);
 
+const endless = Array.from({ length: 160 }, (_, chunk) => {
+  const novel = (row) => Array.from("abcdefghij", (letter) => `${letter}${chunk}r${row}`).join(" ");
+  const form = (index, random, row) => ({ ...noisy(index + (chunk % 8), random), note: novel(row) });
+  return stream(form, 250, { seed: chunk });
+});
+
 /** Calls `after(result, argument)` on each call of a kernel, until the test ends. */
 function watch(name, after) {
   const wasm = kernels();
@@ -96,10 +102,7 @@ forEachLearner(({ create, train }) => {
 
   test("levels off in memory on an endless stream that drifts and never repeats a word", () => {
     const model = create({ chunkSize: 250 });
-    const bytes = Array.from({ length: 160 }, (_, chunk) => {
-      const novel = (row) => Array.from("abcdefghij", (letter) => `${letter}${chunk}r${row}`).join(" ");
-      const form = (index, random, row) => ({ ...noisy(index + (chunk % 8), random), note: novel(row) });
-      const { rows, labels } = stream(form, 250, { seed: chunk });
+    const bytes = endless.map(({ rows, labels }) => {
       model.observe(rows);
       model.learnMany(rows, labels);
       return model.status().bytes;

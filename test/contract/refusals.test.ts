@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectSame } from "./expectations.js";
+import { once, outcome } from "./expectations.js";
 import { forEachLearner } from "./learners.js";
 import { eventful, noisy, slice, stream, toColumns } from "./streams.js";
 
@@ -12,13 +12,16 @@ const naming = (row, field) =>
   expect.objectContaining({ name: "RowError", row, field, message: expect.stringContaining(`row ${row}`) });
 
 forEachLearner(({ train }) => {
+  const atStart = once(() => outcome(train(start), probe));
+  const atEnd = once(() => outcome(train(data), probe));
+
   test.each([Infinity, -Infinity])("refuses %s with the field's name", (value) => {
     const model = train(start);
     expect(() => model.learn({ x: value }, "a")).toThrow(/field "x"/);
     expect(() => model.predict({ stranger: value })).toThrow(/field "stranger"/);
     expect(() => model.predict([1, value])).toThrow(/field "1"/);
     expect(() => model.predictColumns({ x: [1, value] })).toThrow(naming(1, "x"));
-    expectSame(model, train(start), probe);
+    expect(outcome(model, probe)).toEqual(atStart());
   });
 
   // The rows before the bad one fill chunks, and bring new fields and classes.
@@ -33,10 +36,10 @@ forEachLearner(({ train }) => {
     expect(() => model.learnMany(rows, labels.with(position, null))).toThrow(naming(position, undefined));
     expect(() => model.observe(badRows)).toThrow(naming(position, "y"));
     expect(() => model.predictMany(badRows)).toThrow(naming(position, "y"));
-    expectSame(model, train(start), probe);
+    expect(outcome(model, probe)).toEqual(atStart());
 
     model.learnMany(rest.rows, rest.labels);
-    expectSame(model, train(data), probe);
+    expect(outcome(model, probe)).toEqual(atEnd());
   });
 
   test("is as it was after a bad value late in a column", () => {
@@ -45,6 +48,6 @@ forEachLearner(({ train }) => {
     const columns = toColumns(rows);
     columns.z[1_050] = Infinity;
     expect(() => model.learnColumns(columns, labels)).toThrow(naming(1_050, "z"));
-    expectSame(model, train(start), probe);
+    expect(outcome(model, probe)).toEqual(atStart());
   });
 });

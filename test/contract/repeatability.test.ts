@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { expectSame, outcome } from "./expectations.js";
+import { expectSame, once, outcome } from "./expectations.js";
 import { CHUNK, forEachLearner } from "./learners.js";
 import { concat, eventful, FORMS, MANY, mapRows, noisy, seeded, slice, stream, toColumns } from "./streams.js";
 
 const data = eventful(1_250);
+const unlabelled = eventful(700, 3);
 const probe = eventful(900, 2).rows.filter((_, row) => row % 10 === 0);
 
 /** Calls `take` with runs of a stream whose lengths cycle through `sizes`. */
@@ -18,12 +19,27 @@ function inRuns(whole, sizes, take) {
 const SPLITS = [[[1]], [[7, 0, 130, 1]], [[CHUNK]], [[513, 512]], [[30, 1_100]]];
 
 forEachLearner(({ create, train }) => {
+  const fromOneCall = once(() => outcome(train(data), probe));
+
+  /** The outcomes along the way, when rows are observed in calls of these sizes. */
+  function observing(sizes) {
+    const model = create();
+    const outcomes = [];
+    inRuns(data, [450], ({ rows, labels }) => {
+      model.learnMany(rows, labels);
+      inRuns(unlabelled, sizes, (run) => model.observe(run.rows));
+      outcomes.push(outcome(model, probe));
+    });
+    return outcomes;
+  }
+  const observingInOneCall = once(() => observing([unlabelled.rows.length]));
+
   test.each(SPLITS)("learns the same from calls of %j rows as from one call", (sizes) => {
     const model = create();
     inRuns(data, sizes, ({ rows, labels }) =>
       rows.length === 1 ? model.learn(rows[0], labels[0]) : model.learnMany(rows, labels),
     );
-    expectSame(model, train(data), probe);
+    expect(outcome(model, probe)).toEqual(fromOneCall());
   });
 
   test("predicts the same within the first chunk however it was filled", () => {
@@ -47,14 +63,7 @@ forEachLearner(({ create, train }) => {
   });
 
   test.each(SPLITS.slice(0, 4))("observes the same from calls of %j rows as from one call", (sizes) => {
-    const unlabelled = eventful(700, 3);
-    const [model, reference] = [create(), create()];
-    inRuns(data, [450], ({ rows, labels }) => {
-      for (const each of [model, reference]) each.learnMany(rows, labels);
-      inRuns(unlabelled, sizes, (run) => model.observe(run.rows));
-      reference.observe(unlabelled.rows);
-      expectSame(model, reference, probe);
-    });
+    expect(observing(sizes)).toEqual(observingInOneCall());
   });
 
   test("predicts a row the same alone as in a long call", () => {
@@ -70,7 +79,7 @@ forEachLearner(({ create, train }) => {
       model.status();
       model.learnMany(rows, labels);
     });
-    expectSame(model, train(data), probe);
+    expect(outcome(model, probe)).toEqual(fromOneCall());
   });
 
   test("does not depend on the order of keys", () => {
@@ -80,7 +89,7 @@ forEachLearner(({ create, train }) => {
       const ranked = Object.entries(row).map((entry) => ({ entry, rank: random() }));
       return Object.fromEntries(ranked.sort((a, b) => a.rank - b.rank).map(({ entry }) => entry));
     };
-    expect(outcome(train(mapRows(data, shuffle)), probe.map(shuffle))).toEqual(outcome(train(data), probe));
+    expect(outcome(train(mapRows(data, shuffle)), probe.map(shuffle))).toEqual(fromOneCall());
   });
 
   test("keeps nothing of the caller's rows", () => {
