@@ -28,8 +28,14 @@ export default defineConfig({
   splitting: true,
   // Every entry then reaches all of the core, whose code stays one chunk: a page fetches it sooner, and it gzips smaller.
   inject: [libraries.index],
-  // Users have neither valibot nor, perhaps, a `lib` with Symbol.dispose.
-  dts: { entry: libraries, resolve: ["valibot"], banner: '/// <reference lib="esnext.disposable" />' },
+  dts: {
+    entry: libraries,
+    // Users have neither valibot nor, perhaps, a `lib` with Symbol.dispose.
+    resolve: ["valibot"],
+    banner: '/// <reference lib="esnext.disposable" />',
+    // `npm run typecheck` does that.
+    compilerOptions: { noCheck: true },
+  },
   clean: true,
   esbuildOptions(options, { format }) {
     // A page loads the ES modules as they are.
