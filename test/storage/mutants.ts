@@ -3,10 +3,10 @@ import { expect, onTestFinished, vi } from "vitest";
 import { Saved } from "../../src/storage/saved.js";
 import { scratch } from "../../src/wasm/heap.js";
 import { kernels } from "../../src/wasm/instance.js";
+import { shortOrSoak } from "../soak.js";
 import { join, split } from "./layout.js";
 
-// `npm run test:soak` searches longer.
-const numRuns = Number(process.env.MUTATION_RUNS ?? 60);
+const numRuns = Number(process.env.MUTATION_RUNS ?? shortOrSoak(25, 2_000));
 const seed = Number(process.env.MUTATION_SEED ?? 1);
 
 const EXTREMES = [0, -1, 1, 2, 0.5, 255, 65_535, 1e9, 2 ** 31 - 1, 2 ** 53 - 1, 3e38, -3e38, 1e308, -1e308, 1e-320];

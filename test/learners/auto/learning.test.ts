@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Classifier } from "../../../src/index.js";
+import { shortOrSoak } from "../../soak.js";
 import { COMMON, RARE } from "../chunks.js";
 import { classifierAfter } from "../models.js";
 import {
@@ -29,7 +30,7 @@ function namesOf(model) {
   return model.status().members.map(({ name }) => name);
 }
 
-describe.each([1, 2, 3])("with seed %i", (seed) => {
+describe.each(shortOrSoak([1], [1, 2, 3]))("with seed %i", (seed) => {
   test.each([
     ["text", message],
     ["numbers", (random, label) => cloud(random, Number(label === RARE), 4)],
