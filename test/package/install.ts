@@ -19,7 +19,7 @@ const runIn = (cwd: string, command: string, words: string[]) =>
 /** Packs a copy with no `prepare` script: npm 10 runs it despite `--ignore-scripts`, which would rebuild dist/. */
 async function pack() {
   const copy = newDirectory();
-  for (const name of readdirSync(ROOT).filter((name) => !["node_modules", ".git", ".peers"].includes(name))) {
+  for (const name of readdirSync(ROOT).filter((name) => !["node_modules", ".git", ".kafka", ".peers"].includes(name))) {
     cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   }
   await runIn(copy, "npm", ["pkg", "delete", "scripts.prepare"]);
