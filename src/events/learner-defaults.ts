@@ -9,7 +9,7 @@ const LONG_MEMORY = {
 };
 
 const WITH_HISTORY = {
-  mix: ["slow-boost", "logistic", "linear", "boost"],
+  mix: ["slow-boost", "logistic", "linear"],
   lead: "slow",
   archiveSize: 32_000,
   emphasis: 2,

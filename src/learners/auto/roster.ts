@@ -40,6 +40,9 @@ export class Roster {
     else if (chunk.classCount <= 2 && members.some((member) => isSlow(member) && member.votes))
       this.standDown(isSide, 1);
 
+    // Where slow members lead, quick ones bring only words. On numbers they learn that late labels are of older rows.
+    if (this.lead === "slow" && !isText(chunk)) this.standDown(({ role }) => role === "quick", 1);
+
     // These would take a batch of one class for the present. Among wide rows, it moves few of a linear member's weights.
     if (isSorted && !isWide) this.standDown(({ learner }) => learner.learnRows !== undefined, BATCH_RECOVERY);
     if (isSorted || sizes[usual.commonest] === chunk.count) this.standDown(isSide, BATCH_RECOVERY);

@@ -128,7 +128,7 @@ describe('with lead "slow"', () => {
   const options = { mix: ["slow-boost", "logistic", "linear"], chunkSize: 100 };
   const statusOf = (model, member) => model.status().members.find(({ name }) => name === member);
 
-  test("a quick member that adds nothing rests and stops learning, as it otherwise never does", () => {
+  test("on numbers a quick member neither votes nor learns, which it otherwise always does", () => {
     const source = sourceOf(1, readings);
     const chunks = Array.from({ length: 12 }, () => source(100));
     expect(statusOf(classifierAfter(options, ...chunks), "linear").age).toBe(0);

@@ -138,7 +138,10 @@ test("the log is JSON, with nothing of any row, label or id", async () => {
   const row = { "secret field": "secret value" };
   await request("POST", `${path}/predict`, { rows: [row], ids: ["secret id"], explain: true });
   await request("POST", `${path}/feedback`, { ids: ["secret id", "secret other"], labels: ["secret", "ok"] });
-  await request("POST", `${path}/learn`, { rows: [{ "secret field": [row] }], labels: ["ok"] });
+  await request("POST", `${path}/learn`, {
+    rows: [{ "secret field": { indices: ["secret"], values: [1] } }],
+    labels: ["ok"],
+  });
   await request("POST", `${path}/learn?secret`, { rows: [], labels: [], secret: 1 });
   await rawRequest(server.url, "POST", `${path}/learn`, '{"rows":[secret');
   await request("GET", "/secret");
