@@ -16,7 +16,7 @@ export default defineConfig({
   entry: {
     ...libraries,
     cli: "src/cli/main.ts",
-    "learner-worker": "src/server/engine/learner-worker.ts",
+    "learner-worker": "src/server/local/learner-worker.ts",
     "trainer-worker": "src/server/kafka/training/trainer-worker.ts",
     // Nothing imports these entries. They give each half of the WASM a chunk, and so gzip tables, of its own.
     "wasm-instructions": "src/wasm/instructions.generated.json",

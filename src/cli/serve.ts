@@ -7,6 +7,7 @@ const ENVIRONMENT = `
 Environment:
   SKEWSTREAM_TOKEN           a bearer token for every route; needed on any address but loopback
   SKEWSTREAM_PREDICT_TOKEN   a second one, for predictions and predict-only snapshots alone
+  SKEWSTREAM_READ_TOKEN      a third, for the same but with no ids and no effect on a model
   SKEWSTREAM_KAFKA_USERNAME  for --kafka-sasl
   SKEWSTREAM_KAFKA_PASSWORD  for --kafka-sasl`;
 
@@ -22,6 +23,7 @@ export function addServeCommand(program: Command): void {
     .option("--max-models <count>", "the most models", parseWholeNumber, maxModels)
     .option("--max-batch <rows>", "the most rows in a request", parseWholeNumber, maxBatch)
     .option("--max-body <bytes>", "the largest JSON body", parseWholeNumber, maxBody)
+    .option("--threads <count>", "the most threads that learn (default: one a core, up to 8)", parseWholeNumber)
     .option("--kafka <brokers>", "keep them in Kafka, with other replicas: host:port,host:port")
     .option("--kafka-prefix <name>", `starts the names of topics and groups (default: "${kafkaPrefix}")`)
     .option("--kafka-partitions <count>", `of topics that it creates (default: ${kafkaPartitions})`, parseWholeNumber)

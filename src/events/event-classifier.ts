@@ -14,11 +14,10 @@ import {
   type SaveOptions,
 } from "../model/options.js";
 import type { Explanation, Prediction } from "../model/predictor.js";
-import { pack } from "../storage/container.js";
 import { Arena } from "../wasm/heap.js";
 import { Checks } from "./checks.js";
+import { explainEvent } from "./explanation.js";
 import type { Id } from "./event-reader.js";
-import { MemoryQueue } from "./ledger/memory-queue.js";
 import { EventMachine, type LabelOutcome } from "./machine.js";
 import {
   type EventClassifierOptions,
@@ -26,7 +25,7 @@ import {
   resolveScoreManyOptions,
   resolveScoreOptions,
 } from "./options.js";
-import { createParts, loadParts, Parts } from "./parts.js";
+import { createParts, loadParts, Parts, saveParts } from "./parts.js";
 import { Replay } from "./replay.js";
 import { type LabelDelay, START_REPLAY } from "./replay-port.js";
 import { type EventStatus, statusOf } from "./status.js";
@@ -73,7 +72,7 @@ export class EventClassifier {
     const { model, settings, notifier } = options instanceof Parts ? options : createParts(options);
     this.#notifier = notifier;
     this.#model = model;
-    this.#machine = new EventMachine(model, settings, this.#arena, () => new MemoryQueue(), model.status().predictOnly);
+    this.#machine = new EventMachine(model, settings, this.#arena, model.status().predictOnly);
     this.#checks = new Checks(this.#machine);
     abandoned.register(this, this.#arena, this);
   }
@@ -120,12 +119,7 @@ export class EventClassifier {
   /** The prediction, with the fields and the history that pushed it. It changes nothing. */
   explain<Fields>(event: RowOf<Fields>, options: ExplainOptions = {}): Explanation {
     this.#checkOpen();
-    const { features } = this.#machine;
-    const { fields, derivedNames, codes, firstCode, codeCount } = this.#machine.rowOf(this.#checks.events([event])[0]);
-    const derived = derivedNames.slice(0, codeCount).map((name, place) => [name, codes[firstCode + place]]);
-    const { reasons, ...prediction } = this.#model.explain({ ...fields, ...Object.fromEntries(derived) }, options);
-    const inWords = reasons.map((reason) => ({ ...reason, ...features.describe(reason.field, Number(reason.value)) }));
-    return { ...prediction, reasons: inWords };
+    return explainEvent(this.#machine, this.#checks.events([event])[0], options);
   }
 
   /** Labels the event that was scored with this id. Another label for the same id is a correction. */
@@ -165,10 +159,7 @@ export class EventClassifier {
   /** A model loaded from these bytes goes on exactly as this one would, with its history and its waiting events. */
   save(options: SaveOptions = {}): Uint8Array {
     this.#checkOpen();
-    const machine = this.#machine;
-    const { predictOnly = machine.predictOnly, metadata } = resolveSaveOptions(options);
-    const classifier = this.#model.save({ predictOnly, metadata });
-    return pack({ settings: machine.settings, classifier, events: machine.save(predictOnly) });
+    return saveParts(this.#machine, resolveSaveOptions(options));
   }
 
   /** Frees the model's memory now, not when it is collected. */

@@ -45,6 +45,8 @@ export class EventReader {
       const entity = entities.indexOf(name);
       if (entity >= 0) keys[entity] = entityKey(value, name, this.salts[entity]);
       else if (name === timeField) time = value;
+      else if (name[0] === DERIVED_MARK && (timeField !== undefined || entities.length > 0))
+        throw new Refusal("has a name that starts with a null character", name);
       else if (isFlattened && !isMissingValue(value)) this.addNested(fields, name, value);
       else addField(fields, name, value);
     }
@@ -94,7 +96,6 @@ function flatFields(event: unknown): Fields {
 
 function addField(fields: Fields, name: string, value: unknown): void {
   if (isMissingValue(value)) return;
-  if (name[0] === DERIVED_MARK) throw new Refusal("has a name that starts with a null character", name);
   if (typeof value !== "object" || Array.isArray(value)) setField(fields, name, value);
   else if (isSparseVector(value as object)) {
     const { indices, values } = value as Record<string, ArrayLike<unknown>>;

@@ -95,7 +95,7 @@ export class FeatureBuilder {
   }
 
   /** Returns how many there are. Names of one length keep their order in the classifier. */
-  private nameFeatures(): number {
+  nameFeatures(): number {
     const { derivedNames } = this;
     const count = this.calendarCodes + (this.history?.features.length ?? 0);
     while (derivedNames.length < count) derivedNames.push(DERIVED_MARK + String(derivedNames.length).padStart(4, "0"));

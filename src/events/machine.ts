@@ -1,4 +1,5 @@
 import { staged } from "../features/encoder.js";
+import { LIMITS } from "../features/limits.js";
 import type { Label, Row } from "../features/row.js";
 import type { ExtendedRow } from "../features/row-source.js";
 import { type Classifier, type Internals, internalsOf } from "../model/classifier.js";
@@ -9,11 +10,10 @@ import { COUNT, type Saved } from "../storage/saved.js";
 import type { Arena } from "../wasm/heap.js";
 import type { ReadEvent } from "./event-reader.js";
 import { FeatureBuilder } from "./feature-builder.js";
-import type { IdQueue } from "./ledger/id-queue.js";
 import { Ledger } from "./ledger/ledger.js";
 import { recordCheck } from "./ledger/record-check.js";
-import { Records, scoredAt, type Verdict, verdictOf } from "./ledger/records.js";
-import type { EventSettings } from "./options.js";
+import { Records, type Serving, scoredAt, servingOf, type Verdict, verdictOf } from "./ledger/records.js";
+import type { EventSettings, Feedback } from "./options.js";
 import { StreamClock, WITNESSES } from "./stream-clock.js";
 import type { Lesson } from "./training/lessons.js";
 import { Trainer } from "./training/trainer.js";
@@ -26,12 +26,28 @@ const EARLY = 0.9;
 
 const COUNTERS = ["scored", "misdated", "expired", "evicted", "corrected"] as const;
 
+/** How another process scored an event, from its own copy of the model. */
+export interface Served {
+  readonly label: Label | null;
+  readonly standsFor: number;
+  /** The first of its derived features, as they were there. */
+  readonly codes?: Uint8Array;
+}
+
+/** For a host that needs to know more than the predictions. */
+export interface Watcher {
+  /** The rows hold only for the call. */
+  scored?(rows: readonly ExtendedRow[]): void;
+  labelled?(served: Label | null, label: Label): void;
+}
+
 /** A scored event whose prediction has not been worked out yet. */
 interface Scored {
   readonly event: ReadEvent;
   /** The id that it is to wait under. */
   readonly id: string | undefined;
   readonly time: number;
+  readonly served: Served | undefined;
 }
 
 /**
@@ -47,7 +63,10 @@ export class EventMachine {
   readonly ledger: Ledger;
   readonly trainer: Trainer;
   readonly counters = { scored: 0, misdated: 0, expired: 0, evicted: 0, corrected: 0 };
-  private readonly records: Records;
+  readonly records: Records;
+  watcher: Watcher = {};
+  /** A host sets it to the place in its log of the command at hand. Labels keep it, so that they can be undone. */
+  position = 0;
   private readonly internals: Internals;
   private run: Scored[] = [];
   private readonly runIds = new Set<string>();
@@ -57,16 +76,15 @@ export class EventMachine {
 
   constructor(
     readonly model: Classifier,
-    readonly settings: EventSettings,
+    public settings: EventSettings,
     arena: Arena,
-    createQueue: () => IdQueue,
     readonly predictOnly = false,
   ) {
     const { entities, feedback } = settings;
     this.internals = internalsOf(model);
     this.features = new FeatureBuilder(arena, settings, model.options.positive);
     this.records = new Records(entities.length, this.features.catalogue, this.features.derivedNames);
-    this.ledger = new Ledger(createQueue(), createQueue(), feedback);
+    this.ledger = new Ledger(feedback);
     this.trainer = new Trainer(model, this.records, entities.length > 0);
     // It has its place from the start, so that an event that expires can always be learned.
     if (feedback.defaultLabel !== undefined) this.trainer.classes.admit(feedback.defaultLabel);
@@ -79,23 +97,51 @@ export class EventMachine {
   }
 
   /** The event is predicted from what came before it. Only then does its time move the clock. */
-  score(event: ReadEvent, id: string | undefined): void {
-    const { clock, features, ledger } = this;
+  score(event: ReadEvent, id: string | undefined, served?: Served): void {
+    const { clock, ledger } = this;
     if (this.trainer.isBehind) this.handOver();
     if (id !== undefined && this.runIds.has(id)) this.settle();
-    const isLabelled = id !== undefined && ledger.labelled.get(id) !== undefined;
-    const isRepeat = isLabelled || (id !== undefined && ledger.waiting.take(id) !== undefined);
+    const isLabelled = id !== undefined && ledger.hasLabel(id);
     const waitsAs = isLabelled || this.predictOnly ? undefined : id;
-    features.admit(event);
-    features.add(event, this.timeOf(event));
-    const isLeap = event.time !== undefined && clock.follow(event.time);
-    if (!isRepeat) features.history?.join(event, Math.min(clock.now, this.timeOf(event)));
-    this.run.push({ event, id: waitsAs, time: clock.now });
+    const isLeap = this.enter(event, id, isLabelled);
+    this.run.push({ event, id: waitsAs, time: clock.now, served });
     if (waitsAs !== undefined) this.runIds.add(waitsAs);
     this.counters.scored++;
     this.trackDoubts(waitsAs, isLeap);
     this.endFullRun();
     this.expire();
+    this.evict();
+  }
+
+  /** Moves the clock and history on by an event, and returns whether the clock has leapt. */
+  join(event: ReadEvent, isRepeat = false): boolean {
+    const { clock } = this;
+    const isLeap = event.time !== undefined && clock.follow(event.time);
+    if (!isRepeat) this.features.history?.join(event, Math.min(clock.now, this.timeOf(event)));
+    return isLeap;
+  }
+
+  /** Takes an event together with its label, and neither predicts nor observes it. It replaces one that waits. */
+  learn(event: ReadEvent, id: string | undefined, label: Label, weight: number): LabelOutcome {
+    if (id !== undefined && this.ledger.hasLabel(id)) return "duplicate";
+    const record = this.recordOf(event, id).slice();
+    this.accept(id ?? "", record, this.verdictOn(label, weight, record), id !== undefined);
+    this.expire();
+    return "learned";
+  }
+
+  /** Lets an event wait that was predicted and observed long ago. Its id must be unknown. */
+  recall(event: ReadEvent, id: string, served: Served): void {
+    this.ledger.waiting.add(id, this.recordOf(event, id, served));
+  }
+
+  /** The default label must be one that the model can take. */
+  setFeedback(feedback: Feedback): void {
+    this.settle();
+    if (feedback.defaultLabel !== undefined) this.trainer.classes.admit(feedback.defaultLabel);
+    this.settings = Object.freeze({ ...this.settings, feedback });
+    this.ledger.feedback = feedback;
+    this.ledger.trimLabelled();
     this.evict();
   }
 
@@ -108,15 +154,16 @@ export class EventMachine {
       waiting = ledger.waiting.take(id);
     }
     if (waiting !== undefined) {
-      this.accept(id, waiting, this.verdictOn(label, weight), canBeCorrected);
+      this.report(waiting, label);
+      this.accept(id, waiting, this.verdictOn(label, weight, waiting), canBeCorrected);
       return "learned";
     }
     const labelled = ledger.labelled.get(id);
-    if (labelled === undefined) return "unknown";
+    if (labelled === undefined) return ledger.hasLabel(id) ? "duplicate" : "unknown";
     if (verdictOf(labelled).label === this.trainer.classes.find(label)) return "duplicate";
     // The label that it corrects may be of the same batch, and single calls would have learned it by now.
     if (this.trainer.isBehind) this.handOver();
-    this.correct(id, labelled, this.verdictOn(label, weight));
+    this.correct(id, labelled, this.verdictOn(label, weight, labelled));
     return "corrected";
   }
 
@@ -170,20 +217,49 @@ export class EventMachine {
     return time === undefined ? this.clock.now : this.clock.timeOf(time);
   }
 
+  /** Asks for the event's row, and then lets it join history unless its id has been there before. */
+  private enter(event: ReadEvent, id: string | undefined, isLabelled = false): boolean {
+    const { features } = this;
+    const isRepeat = isLabelled || (id !== undefined && this.ledger.waiting.take(id) !== undefined);
+    // A copy that cannot learn has no use for new features, and so its own are always the first of the original's.
+    if (!this.predictOnly) features.admit(event);
+    features.add(event, this.timeOf(event));
+    return this.join(event, isRepeat);
+  }
+
+  /** It holds until the next record is made. */
+  private recordOf(event: ReadEvent, id: string | undefined, served?: Served): Uint8Array {
+    if (this.run.length > 0) this.settle();
+    this.enter(event, id);
+    return this.records.pack(event.keys, this.features.takeRows()[0], this.clock.now, this.servingOf(served));
+  }
+
+  private servingOf(served: Served | undefined): Serving | undefined {
+    if (served === undefined) return undefined;
+    const place = served.label === null ? undefined : this.trainer.classes.find(served.label);
+    return { served: place ?? -1, standsFor: served.standsFor };
+  }
+
   private settle(): void {
     const { run, model } = this;
     const rows = this.features.takeRows();
     if (run.length === 0) return;
     this.run = [];
     this.runIds.clear();
+    run.forEach(({ served }, place) => {
+      const { codes, firstCode, codeCount } = rows[place];
+      if (served?.codes !== undefined) codes.set(served.codes.subarray(0, codeCount), firstCode);
+    });
+    this.watcher.scored?.(rows);
     for (const prediction of model.predictMany(rows as unknown as Row[])) this.predictions.push(prediction);
     if (this.predictOnly) return;
     // The rows are still encoded.
     this.internals.chunker.observe(staged);
     this.internals.notifier.deliver();
     for (let place = 0; place < run.length; place++) {
-      const { event, id, time } = run[place];
-      if (id !== undefined) this.ledger.waiting.add(id, this.records.pack(event, rows[place], time));
+      const { event, id, time, served } = run[place];
+      if (id === undefined) continue;
+      this.ledger.waiting.add(id, this.records.pack(event.keys, rows[place], time, this.servingOf(served)));
     }
   }
 
@@ -217,10 +293,11 @@ export class EventMachine {
 
   private evict(): void {
     const { ledger } = this;
-    if (ledger.waiting.size + this.runIds.size <= this.settings.feedback.maxRows) return;
-    if (ledger.waiting.size === 0) this.settle();
-    ledger.takeOldest();
-    this.counters.evicted++;
+    while (ledger.waiting.size + this.runIds.size > this.settings.feedback.maxRows) {
+      if (ledger.waiting.size === 0) this.settle();
+      ledger.takeOldest();
+      this.counters.evicted++;
+    }
   }
 
   private expire(): void {
@@ -231,14 +308,20 @@ export class EventMachine {
     ledger.forgetOldLabels(now);
     for (let entry = ledger.takeExpired(now); entry !== undefined; entry = ledger.takeExpired(now)) {
       this.counters.expired++;
-      if (defaultLabel !== undefined)
-        this.accept(entry[0], entry[1], this.verdictOn(defaultLabel, 1), true, maxAgeSeconds);
+      if (defaultLabel === undefined) continue;
+      this.report(entry[1], defaultLabel);
+      this.accept(entry[0], entry[1], this.verdictOn(defaultLabel, 1, entry[1]), true, maxAgeSeconds);
     }
     this.release(now - this.commonDelay);
   }
 
-  private verdictOn(label: Label, weight: number): Verdict {
-    return { label: this.trainer.classes.admit(label), weight: Math.fround(weight), time: this.clock.now };
+  private verdictOn(label: Label, given: number, record: Uint8Array): Verdict {
+    const weight = Math.fround(Math.min(LIMITS.mostWeight, given * servingOf(record).standsFor));
+    return { label: this.trainer.classes.admit(label), weight, time: this.clock.now, position: this.position };
+  }
+
+  private report(record: Uint8Array, label: Label): void {
+    this.watcher.labelled?.(this.trainer.classes.labels[servingOf(record).served] ?? null, label);
   }
 
   /** How long the commonest class's labels take. */

@@ -2,10 +2,11 @@ import { describe } from "../features/refusal.js";
 import { Classifier } from "../model/classifier.js";
 import type { DriftEvent } from "../model/drift/monitor.js";
 import { Notifier } from "../model/notifier.js";
-import { type ClassifierOptions, type LoadOptions, resolveLoadOptions } from "../model/options.js";
-import { unpack } from "../storage/container.js";
+import { type ClassifierOptions, type LoadOptions, resolveLoadOptions, type SaveOptions } from "../model/options.js";
+import { pack, unpack } from "../storage/container.js";
 import { COUNT, damaged, type Saved } from "../storage/saved.js";
 import { withHistoryDefaults } from "./learner-defaults.js";
+import type { EventMachine } from "./machine.js";
 import { checkDefaultLabel, type EventSettings, resolveSettings, splitOptions } from "./options.js";
 
 /** What an `EventClassifier` is built on, whether it is new or loaded. */
@@ -43,6 +44,12 @@ export function loadParts(bytes: unknown, options: LoadOptions): { parts: Parts;
   } catch (error) {
     throw error instanceof TypeError ? damaged(error.message) : error;
   }
+}
+
+export function saveParts(machine: EventMachine, options: SaveOptions): Uint8Array {
+  const { predictOnly = machine.predictOnly, metadata } = options;
+  const classifier = machine.model.save({ predictOnly, metadata });
+  return pack({ settings: machine.settings, classifier, events: machine.save(predictOnly) });
 }
 
 /** Whether a saved model is an `EventClassifier`'s. It throws if the bytes are no model at all. */

@@ -15,6 +15,9 @@ export const SERVER_LIMITS = {
   /** Labels, and bytes of rows, that may wait to be written or learned. */
   waitingRows: 50_000,
   waitingBytes: 64 * 2 ** 20,
+  /** Earlier states that a model keeps, and how old the last must be before labels make another. */
+  versions: 8,
+  versionSeconds: 3_600,
   /** On Kafka. One message names them all. */
   partitionModels: 1_000,
 } as const;
@@ -33,12 +36,12 @@ export const SERVER_DEFAULTS = {
 
 export const DEFAULT_FEEDBACK = { maxRows: 100_000, maxAgeSeconds: 30 * 24 * 3600 } as const;
 
-/** The most that an option which sizes a model may be, since all models share one heap and one learning thread. */
+/** The most that an option which sizes a model may be, since models share a heap and a learning thread. */
 export const OPTION_LIMITS: Readonly<Record<string, number>> = {
   chunkSize: 10_000,
   observeEvery: 10_000,
   members: 100,
-  archiveSize: 20_000,
+  archiveSize: 32_000,
   sampleSize: 10_000,
   sparseFeatures: 4_096,
   weights: 2 ** 22,

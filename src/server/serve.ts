@@ -11,8 +11,8 @@ export interface RunningServer {
 }
 
 /**
- * Serves the models of a directory, or of Kafka, over HTTP. Tokens come from `SKEWSTREAM_TOKEN` and `SKEWSTREAM_PREDICT_TOKEN`.
- * If the learning thread dies, the server closes and sets `process.exitCode`, so that a supervisor restarts it.
+ * Serves the models of a directory, or of Kafka, over HTTP. Tokens come from the environment.
+ * If a learning thread dies, the server closes and sets `process.exitCode`, so that a supervisor restarts it.
  */
 export async function serve(options: ServeOptions): Promise<RunningServer> {
   const settings = await resolveSettings(options, process.env);
@@ -54,13 +54,13 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
 
 /** Each kind of storage is loaded only if it is used. */
 async function openService(
-  { dir, kafka, maxModels }: Settings,
+  { dir, kafka, maxModels, threads }: Settings,
   log: Log,
   fatal: (error: Error) => void,
 ): Promise<Service> {
   if (kafka === undefined) {
-    const { openEngine } = await import("./engine/engine.js");
-    return openEngine({ dir: dir as string, maxModels, warn: (message) => log("warn", message), fatal });
+    const { openLocalService } = await import("./local/local-service.js");
+    return openLocalService({ dir: dir as string, maxModels, threads, warn: (message) => log("warn", message), fatal });
   }
   if (dir !== undefined) log("warn", "with Kafka, the directory is neither read nor written");
   const { openKafkaService } = await import("./kafka/serving/kafka-service.js");

@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import type { Label, Row } from "../features/row.js";
 import type { Explanation, Prediction } from "../model/predictor.js";
 import type { Status } from "../model/status.js";
@@ -11,6 +12,45 @@ export interface FeedbackSettings {
   readonly maxAgeSeconds: number;
   /** Rows that reach that age are learned with this label. Without it they are dropped. */
   readonly defaultLabel?: Label;
+  readonly correctionSeconds?: number;
+  /** The share of unflagged rows that are marked for review. */
+  readonly auditShare?: number;
+}
+
+export interface PredictRequest {
+  readonly rows: readonly Row[];
+  readonly ids?: readonly Id[];
+  readonly explain?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export interface LearnRequest {
+  readonly rows: readonly Row[];
+  readonly labels: readonly Label[];
+  readonly ids?: readonly Id[];
+  readonly weights?: readonly number[];
+}
+
+export interface FeedbackRequest {
+  readonly ids: readonly Id[];
+  readonly labels: readonly Label[];
+  readonly weights?: readonly number[];
+  readonly correct?: boolean;
+}
+
+export type ServedPrediction = (Prediction | Explanation) & { id?: Id; audit?: true };
+
+export interface PredictReply {
+  readonly predictions: ServedPrediction[];
+  /** The rows cannot be kept just now, and the predictions are worth having all the same. */
+  readonly remembered?: false;
+}
+
+export interface ModelVersion {
+  readonly version: number;
+  /** When it was kept, in Unix milliseconds. */
+  readonly time: number;
+  readonly learned: number;
 }
 
 export interface ModelStatus extends Status {
@@ -37,6 +77,8 @@ export interface Receipt {
 export interface FeedbackReceipt extends Receipt {
   /** Ids that were never remembered, have expired, or have a row that a model installed since then refuses. */
   unknown: Id[];
+  /** Accepted ids that had another label, if corrections were asked for. */
+  corrected?: Id[];
 }
 
 /** Counters run from the start of the process. Precision and recall are of the positive class, over recent feedback. */
@@ -79,8 +121,6 @@ export class ServiceError extends Error {
 
 export const noSuchModel = (name: string): ServiceError => new ServiceError("not-found", `there is no model "${name}"`);
 
-type Predictions = (Prediction | Explanation)[];
-
 /**
  * What the routes need of the models behind them. A method fails with a `ServiceError`, or with a `RowError` for a bad
  * row or label, and has then changed nothing. Lists that go together must be of one length.
@@ -98,16 +138,17 @@ export interface Service {
   snapshot(name: string, predictOnly: boolean): Promise<Uint8Array>;
   /** Replaces what a model has learned, or creates it and resolves to true. */
   install(name: string, bytes: Uint8Array): Promise<boolean>;
-  predict(name: string, rows: readonly Row[], explain: boolean): Predictions | Promise<Predictions>;
-  /** Resolves to false if the rows cannot be kept just now, and the predictions are worth having all the same. */
-  remember(
-    name: string,
-    ids: readonly Id[],
-    rows: readonly Row[],
-    predictions: readonly Prediction[],
-  ): Promise<boolean>;
-  learn(name: string, rows: readonly Row[], labels: readonly Label[], ids?: readonly Id[]): Promise<Receipt>;
-  feedback(name: string, ids: readonly Id[], labels: readonly Label[]): Promise<FeedbackReceipt>;
+  setDecision(name: string, decision: unknown): Promise<void>;
+  /** Oldest first. */
+  versions(name: string): Promise<ModelVersion[]>;
+  keepVersion(name: string): Promise<ModelVersion>;
+  restoreVersion(name: string, version: number): Promise<void>;
+  /** All models as of one moment, unless others hold the logs. */
+  backup?(): Promise<{ bytes: number; stream: Readable }>;
+  predict(name: string, request: PredictRequest): Promise<PredictReply>;
+  /** `json` is the request as it came, which saves writing it out again. */
+  learn(name: string, request: LearnRequest, json?: string): Promise<Receipt>;
+  feedback(name: string, request: FeedbackRequest, json?: string): Promise<FeedbackReceipt>;
   gauges(): ModelGauges[];
   kafkaGauges?(): KafkaGauges;
   /** What keeps it from learning, if anything does. */

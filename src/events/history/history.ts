@@ -67,6 +67,13 @@ export class History {
     return this.table.size;
   }
 
+  /** Two histories give their features the same places and meanings, as far as both go, if one's starts the other's. */
+  get signature(): string {
+    const numbers = [...this.numbers];
+    const groups = this.groups.map((group) => (group === "number" ? JSON.stringify(numbers.shift()) : group));
+    return `${this.roles.reference} ${groups.join(" ")} `;
+  }
+
   /** Whether `compare` would add features. */
   hasRoomFor(numbers: readonly string[]): boolean {
     return Math.min(numbers.length, EVENT_LIMITS.comparedNumbers) > this.numbers.length;

@@ -8,6 +8,7 @@ export interface IdQueue {
   add(id: string, record: Uint8Array): void;
   /** Removes the id, and gives its record. */
   take(id: string): Uint8Array | undefined;
+  clear(): void;
   oldestId(): string | undefined;
   /** Oldest first. */
   entries(): Iterable<[id: string, record: Uint8Array]>;

@@ -88,6 +88,12 @@ export class MemoryQueue implements IdQueue {
     return record;
   }
 
+  clear(): void {
+    this.pages = [];
+    this.size = this.firstPage = this.head = this.liveBytes = this.wastedBytes = 0;
+    this.places.fill(EMPTY);
+  }
+
   oldestId(): string | undefined {
     return this.size === 0 ? undefined : idAt(this.pages[0], this.head);
   }
@@ -126,9 +132,7 @@ export class MemoryQueue implements IdQueue {
 
   private compact(): void {
     const entries = entriesOf(this.pages);
-    this.pages = [];
-    this.size = this.firstPage = this.head = this.liveBytes = this.wastedBytes = 0;
-    this.places.fill(EMPTY);
+    this.clear();
     for (const [id, record] of entries) this.add(id, record);
   }
 

@@ -1,5 +1,5 @@
 import { ExtendedRow } from "../../features/row-source.js";
-import { type Fields, type ReadEvent, setField } from "../event-reader.js";
+import { type Fields, setField } from "../event-reader.js";
 import type { FieldCatalogue } from "../field-catalogue.js";
 
 // A record is an event as it was scored: a header, its entities' keys as f64, its history as a byte a feature, its
@@ -10,7 +10,10 @@ const WEIGHT = 16;
 const LABEL = 20;
 const CODE_COUNT = 22;
 const NUMBER_COUNT = 24;
-const KEYS = 25;
+const SERVED = 25;
+const STANDS_FOR = 27;
+const POSITION = 31;
+const KEYS = 39;
 const NUMBER_BYTES = 9;
 
 const utf8 = new TextEncoder();
@@ -26,7 +29,19 @@ export interface Verdict {
   readonly label: number;
   readonly weight: number;
   readonly time: number;
+  /** Where the label was in its host's log. */
+  readonly position: number;
 }
+
+/** What became of an event that another process predicted. */
+export interface Serving {
+  /** The place of the label that it was given among the machine's classes, or -1. */
+  readonly served: number;
+  /** Multiplies its label's weight. An event that was drawn for an audit stands for those that were not. */
+  readonly standsFor: number;
+}
+
+const NOT_SERVED: Serving = { served: -1, standsFor: 1 };
 
 /** Packs events into bytes, and unpacks them. A record that it makes holds until it makes another. */
 export class Records {
@@ -34,22 +49,24 @@ export class Records {
 
   constructor(
     private readonly entityCount: number,
-    private readonly catalogue: FieldCatalogue,
+    private readonly catalogue: Pick<FieldCatalogue, "numbers" | "placeOf">,
     private readonly derivedNames: readonly string[],
   ) {
     this.firstCode = KEYS + 8 * entityCount;
   }
 
-  pack({ keys }: ReadEvent, { fields, codes, firstCode, codeCount }: ExtendedRow, time: number): Uint8Array {
+  pack(keys: readonly number[], row: ExtendedRow, time: number, serving = NOT_SERVED): Uint8Array {
+    const { fields, codes, firstCode, codeCount } = row;
     let at = this.firstCode + codeCount;
     reserve(at + NUMBER_BYTES * this.catalogue.numbers.length);
     draftView.setFloat64(SCORED_AT, time, true);
-    draft.fill(0, LABELLED_AT, CODE_COUNT);
+    draft.fill(0, LABELLED_AT, KEYS);
+    draftView.setInt16(SERVED, serving.served, true);
+    draftView.setFloat32(STANDS_FOR, serving.standsFor, true);
     draftView.setUint16(CODE_COUNT, codeCount, true);
     for (let entity = 0; entity < keys.length; entity++) draftView.setFloat64(KEYS + 8 * entity, keys[entity], true);
     for (let code = 0; code < codeCount; code++) draft[this.firstCode + code] = codes[firstCode + code];
     let others: Fields | undefined;
-    draft[NUMBER_COUNT] = 0;
     for (const name in fields) {
       const value = fields[name];
       const place = typeof value === "number" ? this.catalogue.placeOf(name) : undefined;
@@ -93,7 +110,7 @@ export class Records {
     const json = numbers + NUMBER_BYTES * record[NUMBER_COUNT];
     if (!(json <= record.length && codeCount <= this.derivedNames.length)) return false;
     for (let at = numbers; at < json; at += NUMBER_BYTES) if (record[at] >= this.catalogue.numbers.length) return false;
-    return Number.isFinite(scoredAt(record)) && Number.isFinite(labelledAt(record));
+    return servingOf(record).standsFor >= 1 && Number.isFinite(scoredAt(record)) && Number.isFinite(labelledAt(record));
   }
 }
 
@@ -106,16 +123,20 @@ export function labelledAt(record: Uint8Array): number {
 }
 
 export function verdictOf(record: Uint8Array): Verdict {
-  const time = labelledAt(record);
-  for (let index = 0; index < 4; index++) cellBytes[index] = record[WEIGHT + index];
-  return { label: uint16At(record, LABEL), weight: cell.getFloat32(0, true), time };
+  const position = doubleAt(record, POSITION);
+  return { label: uint16At(record, LABEL), weight: floatAt(record, WEIGHT), time: labelledAt(record), position };
 }
 
-export function withVerdict(record: Uint8Array, { label, weight, time }: Verdict): Uint8Array {
+export function servingOf(record: Uint8Array): Serving {
+  return { served: (uint16At(record, SERVED) << 16) >> 16, standsFor: floatAt(record, STANDS_FOR) };
+}
+
+export function withVerdict(record: Uint8Array, { label, weight, time, position }: Verdict): Uint8Array {
   const copy = copyOf(record);
   draftView.setFloat64(LABELLED_AT, time, true);
   draftView.setFloat32(WEIGHT, weight, true);
   draftView.setUint16(LABEL, label, true);
+  draftView.setFloat64(POSITION, position, true);
   return copy;
 }
 
@@ -141,6 +162,11 @@ function reserve(length: number): void {
 
 function uint16At(record: Uint8Array, at: number): number {
   return record[at] | (record[at + 1] << 8);
+}
+
+function floatAt(record: Uint8Array, at: number): number {
+  for (let index = 0; index < 4; index++) cellBytes[index] = record[at + index];
+  return cell.getFloat32(0, true);
 }
 
 /** A view for each record would cost more than the copy. */

@@ -1,6 +1,5 @@
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import { EVENT_LIMITS } from "../limits.js";
 
 export type Entry = [id: string, record: Uint8Array];
 
@@ -28,7 +27,7 @@ export function* restoreEntries(
   isValid: (record: Uint8Array) => boolean,
 ): Generator<Entry> {
   const ids = saved.at("ids").text();
-  const idLengths = saved.at("idLengths").array(Uint16Array, [0, most], [1, EVENT_LIMITS.idLength]);
+  const idLengths = saved.at("idLengths").array(Uint16Array, [0, most], COUNT);
   const lengths = saved.at("lengths").array(Int32Array, idLengths.length, COUNT);
   const records = saved.at("records").array(Uint8Array, COUNT);
   for (let index = 0, idEnd = 0, end = 0; index < lengths.length; index++) {

@@ -51,7 +51,7 @@ export class Lessons {
       saveEntries(function* (): Generator<Entry> {
         for (const { id, record, verdict } of lessons) yield [id, withVerdict(record, verdict)];
       });
-    const mistakes = this.ready.flatMap(({ mistake }, place) => (mistake ? [{ place, ...mistake }] : []));
+    const mistakes = this.ready.flatMap(({ mistake }, place) => (mistake ? [{ place, ...mistake, position: undefined }] : []));
     return { ready: entriesOf(this.ready), held: entriesOf(this.held), mistakes };
   }
 
@@ -65,7 +65,7 @@ export class Lessons {
     for (const item of saved.at("mistakes").list([0, this.ready.length])) {
       const place = item.at("place").integer([0, this.ready.length - 1]);
       const [weight, time] = ["weight", "time"].map((key) => item.at(key).number(COUNT));
-      const mistake = { label: item.at("label").integer(COUNT), weight, time };
+      const mistake = { label: item.at("label").integer(COUNT), weight, time, position: 0 };
       item.check(isValid(this.ready[place].record, mistake), "is no label");
       this.ready[place] = { ...this.ready[place], mistake };
     }

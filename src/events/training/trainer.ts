@@ -29,6 +29,9 @@ export class Trainer {
   ) {
     this.chunker = internalsOf(model).chunker;
     this.classes = new Classes(model.options.classes);
+    // The classifier may have learned by itself.
+    for (const label of internalsOf(model).classes.labels) this.classes.admit(label);
+    this.counts = [...this.chunker.tally.rows];
   }
 
   /** Whether the ready events may not wait for the end of the run. */

@@ -6,10 +6,14 @@ export class Backlog {
   rows = 0;
   private bytes = 0;
 
-  constructor(private readonly activity: string) {}
+  /** It is full at `scale` times the usual limits. */
+  constructor(
+    private readonly activity: string,
+    private readonly scale = 1,
+  ) {}
 
   get isFull(): boolean {
-    return this.rows >= SERVER_LIMITS.waitingRows || this.bytes >= SERVER_LIMITS.waitingBytes;
+    return Math.max(this.rows / SERVER_LIMITS.waitingRows, this.bytes / SERVER_LIMITS.waitingBytes) >= this.scale;
   }
 
   refuseIfFull(): void {

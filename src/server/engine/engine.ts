@@ -1,238 +1,164 @@
-import type { Label, Row } from "../../features/row.js";
-import type { Explanation, Prediction } from "../../model/predictor.js";
 import { DEFAULT_FEEDBACK } from "../limits.js";
 import {
   type FeedbackReceipt,
+  type FeedbackRequest,
   type FeedbackSettings,
-  type Id,
-  type ModelGauges,
-  type ModelStatus,
-  noSuchModel,
+  type LearnRequest,
+  type ModelVersion,
+  type PredictReply,
+  type PredictRequest,
   type Receipt,
-  type Service,
   ServiceError,
 } from "../service.js";
-import { Backlog } from "./backlog.js";
-import { claimDirectory, type Directory } from "./directory.js";
-import { LearnerThread } from "./learner-thread.js";
-import { checkDeclared, checkInstallable, checkRecreation, createEmpty } from "./model-options.js";
-import { ServedModel } from "./served-model.js";
-import { type ModelRecord, Store } from "./store.js";
-import { TimeBudget } from "./time-budget.js";
-import type { Shared } from "./trainer.js";
+import type { Command, Outcome } from "./commands.js";
+import { endOfTurn } from "./end-of-turn.js";
+import { createMachine } from "./model-options.js";
+import { type Replica, SAMPLE_MILLISECONDS, ScoredBatch } from "./replica.js";
 
-export interface EngineOptions {
-  readonly dir: string;
-  readonly maxModels: number;
-  warn(message: string): void;
-  /** The learning thread has died. Every acknowledged label is on disk, so the cure is a restart. */
-  fatal(error: Error): void;
+export type Labelling = Extract<Command, { type: "learn" | "feedback" }>;
+
+/** The rows of many requests, which share one entry of the log. */
+interface Gathering {
+  readonly batch: ScoredBatch;
+  readonly timer: NodeJS.Timeout;
+  /** Set once a request waits for it. */
+  isUrgent: boolean;
+  readonly written: Promise<boolean>;
+  settle(written: Promise<boolean>): void;
 }
 
-const TICK_MILLISECONDS = 50;
-/** While writes fail, upkeep is tried only this often. */
-const RETRY_TICKS = 40;
+/** The part of a `Service` that is the same wherever the logs are kept: it predicts from replicas, and makes commands. */
+export abstract class Engine {
+  private readonly gatherings = new Map<string, Gathering>();
 
-/** Resolves once every model in the directory has learned all of its log. */
-export async function openEngine(options: EngineOptions): Promise<Service> {
-  const directory = await claimDirectory(options.dir);
-  let engine: Engine | undefined;
-  try {
-    engine = new Engine(directory, options);
-    await engine.start();
-    return engine;
-  } catch (error) {
-    await (engine?.close() ?? directory.release());
-    throw error;
-  }
-}
+  constructor(private readonly maxModels: number) {}
 
-/** The models of one directory. Labels go to disk and then to a second thread; predictions stay on this one. */
-class Engine implements Service {
-  private readonly shared: Shared;
-  private readonly models = new Map<string, ServedModel>();
-  /** Removed models that still have records. */
-  private readonly uncleared = new Set<number>();
-  private nextUid = 1;
-  /** Creating, replacing and removing go one at a time. */
-  private administration: Promise<unknown> = Promise.resolve();
-  private upkeep: Promise<unknown> | undefined;
-  private timer: NodeJS.Timeout | undefined;
-  private ticks = 0;
-
-  constructor(
-    private readonly directory: Directory,
-    private readonly options: EngineOptions,
-  ) {
-    this.shared = {
-      store: new Store(directory.databasePath),
-      thread: new LearnerThread(options.fatal),
-      writing: new Backlog("the disk"),
-      learning: new Backlog("learning"),
-      budget: new TimeBudget(),
-      warn: options.warn,
-    };
-  }
-
-  async start(): Promise<void> {
-    for (const record of this.shared.store.records()) {
-      this.nextUid = record.uid + 1;
-      if (record.removed) this.uncleared.add(record.uid);
-      else await this.serve(record);
-    }
-    this.timer = setInterval(() => this.tick(), TICK_MILLISECONDS);
-  }
-
-  list(): string[] {
-    return [...this.models.keys()].sort();
-  }
+  abstract list(): string[];
+  abstract versions(name: string): Promise<ModelVersion[]>;
+  /** It may be a little behind the log. */
+  protected abstract replica(name: string): Replica | Promise<Replica>;
+  /** Throws if rows that must be logged would have too long to wait. */
+  protected abstract checkCanRemember(name: string): void;
+  /** Resolves to the command's position once it is in the log, or to nothing if predictions are to go on without it. */
+  protected abstract append(name: string, command: Command): Promise<number | undefined>;
+  /** Resolves to nothing if the log has it, but no trainer has answered. `json` is that of the request alone. */
+  protected abstract ask(name: string, command: Labelling, json?: string): Promise<Outcome | undefined>;
+  /** Resolves once this process predicts with the result. */
+  protected abstract administer(name: string, command: Command): Promise<Outcome>;
+  /** Installs a kept version, with `undoAfter`. */
+  protected abstract reinstall(name: string, version: number): Promise<Outcome>;
 
   async create(name: string, options: Record<string, unknown>, given?: Partial<FeedbackSettings>): Promise<boolean> {
-    const feedback = { ...DEFAULT_FEEDBACK, ...given };
-    const empty = createEmpty(options);
-    checkDeclared(feedback.defaultLabel, empty.options);
-    return this.inTurn(async () => {
-      const existing = this.models.get(name);
-      if (existing === undefined) return this.add(name, feedback, empty.bytes);
-      checkRecreation(name, existing.trainer.replica.options, empty.options, { options, feedback: given });
-      if (given !== undefined) await existing.changeSettings(feedback);
-      return false;
-    });
+    const feedback = given && { ...DEFAULT_FEEDBACK, ...given };
+    createMachine(options, feedback ?? DEFAULT_FEEDBACK).dispose();
+    return this.change(name, { type: "create", options, feedback });
   }
 
-  install(name: string, bytes: Uint8Array): Promise<boolean> {
-    return this.inTurn(async () => {
-      const found = await this.shared.thread.call("inspect", bytes).catch(({ message }: Error) => {
-        throw new ServiceError("invalid", message);
-      });
-      checkInstallable(found);
-      const existing = this.models.get(name);
-      if (existing === undefined) return this.add(name, DEFAULT_FEEDBACK, bytes);
-      await existing.replace(bytes, found);
-      return false;
-    });
+  install(name: string, save: Uint8Array): Promise<boolean> {
+    return this.change(name, { type: "install", save });
   }
 
-  remove(name: string): Promise<void> {
-    return this.inTurn(async () => {
-      const { trainer } = this.model(name);
-      await this.markRemoved(trainer.uid);
-      this.models.delete(name);
-      trainer.stop();
-    });
+  async setDecision(name: string, decision: unknown): Promise<void> {
+    await this.change(name, { type: "decide", decision });
   }
 
-  async status(name: string): Promise<ModelStatus> {
-    return this.model(name).status();
+  async keepVersion(name: string): Promise<ModelVersion> {
+    await this.change(name, { type: "keep" });
+    return (await this.versions(name)).at(-1) as ModelVersion;
   }
 
-  async snapshot(name: string, predictOnly: boolean): Promise<Uint8Array> {
-    return this.model(name).snapshot(predictOnly);
-  }
-
-  predict(name: string, rows: readonly Row[], explain: boolean): (Prediction | Explanation)[] {
-    return this.model(name).predict(rows, explain);
-  }
-
-  async remember(
-    name: string,
-    ids: readonly Id[],
-    rows: readonly Row[],
-    predictions: readonly Prediction[],
-  ): Promise<true> {
-    await this.model(name).remember(ids, rows, predictions);
-    return true;
-  }
-
-  async learn(name: string, rows: readonly Row[], labels: readonly Label[], ids?: readonly Id[]): Promise<Receipt> {
-    return this.model(name).learn(rows, labels, ids);
-  }
-
-  async feedback(name: string, ids: readonly Id[], labels: readonly Label[]): Promise<FeedbackReceipt> {
-    return this.model(name).feedback(ids, labels);
-  }
-
-  gauges(): ModelGauges[] {
-    return [...this.models.values()].map((model) => model.gauges());
-  }
-
-  problem(): string | undefined {
-    const failed = [...this.models.values()].some(({ trainer }) => trainer.failure !== undefined);
-    return this.shared.store.failure ?? (failed ? "a model has stopped learning; see the log" : undefined);
-  }
-
-  async close(): Promise<void> {
-    clearInterval(this.timer);
-    await Promise.all([this.administration, this.upkeep]);
-    for (const { trainer } of this.models.values()) {
-      await trainer.finish();
-      trainer.stop();
+  async restoreVersion(name: string, version: number): Promise<void> {
+    if (!(await this.versions(name)).some((each) => each.version === version)) {
+      throw new ServiceError("not-found", `the model "${name}" has no version ${version}`);
     }
-    await this.shared.thread.stop();
-    await this.shared.store.close();
-    await this.directory.release();
+    await this.reinstall(name, version);
   }
 
-  private model(name: string): ServedModel {
-    const model = this.models.get(name);
-    if (model === undefined) throw noSuchModel(name);
-    return model;
+  async predict(name: string, { rows, ids, explain = false, dryRun }: PredictRequest): Promise<PredictReply> {
+    await endOfTurn();
+    const replica = await this.replica(name);
+    if (dryRun) return { predictions: replica.predict(rows, explain) };
+    if (ids !== undefined) this.checkCanRemember(name);
+    const gathering = this.gather(name, replica);
+    const scored = replica.score(rows, ids, explain, gathering.batch);
+    if (ids === undefined && replica.hosted.isPlain) return { predictions: scored };
+    if (!gathering.isUrgent) endOfTurn().then(() => this.flush(name));
+    gathering.isUrgent = true;
+    const predictions = ids === undefined ? scored : scored.map((each, at) => ({ id: ids[at], ...each }));
+    const isLogged = await (ids === undefined ? gathering.written.catch(() => false) : gathering.written);
+    return isLogged ? { predictions } : { predictions, remembered: false };
   }
 
-  private inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const done = this.administration.then(task);
-    this.administration = done.catch(() => undefined);
-    return done;
+  async learn(name: string, request: LearnRequest, json?: string): Promise<Receipt> {
+    const { unknown, ...receipt } = await this.submit(name, { type: "learn", ...request }, json);
+    return receipt;
   }
 
-  private async add(name: string, feedback: FeedbackSettings, bytes: Uint8Array): Promise<true> {
-    const { store } = this.shared;
-    const { maxModels } = this.options;
-    if (this.models.size >= maxModels)
-      throw new ServiceError("conflict", `the server has its limit of ${maxModels} models`);
-    const uid = this.nextUid++;
-    await store.write(() => store.add(uid, name, feedback, bytes));
-    await this.serve(store.record(uid) as ModelRecord).catch(async ({ message }: Error) => {
-      // Left on disk, it would stop every later start.
-      await this.markRemoved(uid);
-      throw new ServiceError("unavailable", message);
+  feedback(name: string, request: FeedbackRequest, json?: string): Promise<FeedbackReceipt> {
+    return this.submit(name, { type: "feedback", ...request }, json);
+  }
+
+  /** Sends the model's scored rows to its log, ahead of any command that follows. */
+  protected async flush(name: string): Promise<void> {
+    const gathering = this.gatherings.get(name);
+    if (gathering === undefined) return;
+    this.gatherings.delete(name);
+    clearTimeout(gathering.timer);
+    gathering.settle(this.write(name, gathering));
+    // Those who wait for it hear of a failure. Nobody waits for a sample.
+    await gathering.written.catch(() => undefined);
+  }
+
+  protected async flushAll(): Promise<void> {
+    await Promise.all([...this.gatherings.keys()].map((name) => this.flush(name)));
+  }
+
+  protected checkRoomFor(name: string): void {
+    const names = this.list();
+    if (names.length < this.maxModels || names.includes(name)) return;
+    throw new ServiceError("conflict", `the server has its limit of ${this.maxModels} models`);
+  }
+
+  private gather(name: string, { manifest }: Replica): Gathering {
+    let gathering = this.gatherings.get(name);
+    if (gathering?.batch.since === manifest.since) return gathering;
+    this.flush(name);
+    let settle!: Gathering["settle"];
+    const written = new Promise<boolean>((resolve) => {
+      settle = resolve;
     });
-    return true;
+    const timer = setTimeout(() => this.flush(name), SAMPLE_MILLISECONDS);
+    gathering = { batch: new ScoredBatch(manifest.since), timer, isUrgent: false, written, settle };
+    this.gatherings.set(name, gathering);
+    return gathering;
   }
 
-  private async markRemoved(uid: number): Promise<void> {
-    await this.shared.store.update(uid, (record) => {
-      record.removed = true;
-    });
-    this.uncleared.add(uid);
-  }
-
-  private async serve(record: ModelRecord): Promise<void> {
-    const model = new ServedModel(record, this.shared);
-    await model.start().catch((cause: Error) => {
-      model.trainer.stop();
-      throw new Error(`model ${record.name} cannot be loaded: ${cause.message}`, { cause });
-    });
-    this.models.set(record.name, model);
-  }
-
-  private tick(): void {
-    const models = [...this.models.values()];
-    // A different model goes first each time, so that none takes all of the time budget.
-    const first = this.ticks++;
-    for (let turn = 0; turn < models.length; turn++) models[(first + turn) % models.length].trainer.tick();
-    if (this.shared.store.failure !== undefined && first % RETRY_TICKS !== 0) return;
-    // A write that fails here shows in `problem`, and is tried again.
-    this.upkeep ??= Promise.allSettled([...models.map((model) => model.expire()), this.clearRemoved()]).then(() => {
-      this.upkeep = undefined;
-    });
-  }
-
-  private async clearRemoved(): Promise<void> {
-    const { store } = this.shared;
-    for (const uid of this.uncleared) {
-      await store.write(() => store.clearSome(uid));
-      if (store.record(uid) === undefined) this.uncleared.delete(uid);
+  private async write(name: string, { batch }: Gathering): Promise<boolean> {
+    let position: number | undefined;
+    try {
+      if (batch.rows.length === 0) return true;
+      if (batch.ids.every((id) => id === null)) this.checkCanRemember(name);
+      position = await this.append(name, batch.command);
+      return position !== undefined;
+    } finally {
+      batch.position = position ?? 0;
     }
+  }
+
+  private async change(name: string, command: Command): Promise<boolean> {
+    this.flush(name);
+    return (await this.administer(name, command)).created ?? false;
+  }
+
+  private async submit(name: string, command: Labelling, json?: string): Promise<FeedbackReceipt> {
+    const { counters } = await this.replica(name);
+    this.flush(name);
+    const outcome = await this.ask(name, command, json);
+    const idsAt = (places: number[] = []) => places.map((at) => (command.ids ?? [])[at]);
+    const [duplicates, unknown] = [idsAt(outcome?.duplicates), idsAt(outcome?.unknown)];
+    const accepted = command.labels.length - duplicates.length - unknown.length;
+    counters.acceptedLabels += accepted;
+    const corrections = "correct" in command && command.correct ? { corrected: idsAt(outcome?.corrected) } : {};
+    return { accepted, duplicates, unknown, ...corrections, ...(outcome === undefined ? { pending: true } : {}) };
   }
 }

@@ -1,29 +1,80 @@
 import { isDeepStrictEqual } from "node:util";
-import { isAmong, undeclared } from "../../features/classes.js";
-import { describe } from "../../features/refusal.js";
-import type { Label } from "../../features/row.js";
-import { Classifier } from "../../model/classifier.js";
+import { checkDefaultLabel, resolveSettings, splitOptions } from "../../events/options.js";
+import { isAmong } from "../../features/classes.js";
+import { describe, Refusal } from "../../features/refusal.js";
+import { internalsOf } from "../../model/classifier.js";
 import { format1Defaults } from "../../model/migrations/format-1-options.js";
-import { type ClassifierOptions, type ResolvedOptions, resolveOptions } from "../../model/options.js";
-import { OPTION_LIMITS } from "../limits.js";
-import { ServiceError } from "../service.js";
+import { type ResolvedOptions, resolveOptions } from "../../model/options.js";
+import { DEFAULT_FEEDBACK, OPTION_LIMITS } from "../limits.js";
+import { type FeedbackSettings, ServiceError } from "../service.js";
+import { HostedMachine } from "./hosted-machine.js";
 
-/** The save of a model that has learned nothing. Its size is checked before any memory is spent on it. */
-export function createEmpty(given: Record<string, unknown>): { options: ResolvedOptions; bytes: Uint8Array } {
+/** The library refuses a bad option with a `TypeError`, and a bad label with a `Refusal`. */
+export function orInvalid<Result>(step: () => Result): Result {
   try {
-    checkSize(resolveOptions(given as ClassifierOptions).options);
-    const model = new Classifier(given as ClassifierOptions);
-    const bytes = model.save();
-    model.dispose();
-    return { options: model.options, bytes };
+    return step();
   } catch (error) {
-    throw error instanceof TypeError ? new ServiceError("invalid", error.message) : error;
+    throw error instanceof TypeError || error instanceof Refusal ? new ServiceError("invalid", error.message) : error;
   }
 }
 
-export function checkInstallable({ predictOnly, options }: { predictOnly: boolean; options: ResolvedOptions }): void {
-  if (predictOnly) throw new ServiceError("invalid", "a predict-only model cannot learn; send a full save");
-  checkSize(options);
+/** Its size is checked before any memory is spent on it. */
+export function createMachine(options: Record<string, unknown>, feedback: FeedbackSettings): HostedMachine {
+  const hosted = orInvalid(() => {
+    checkSize(resolveOptions(splitOptions(options).others).options);
+    return HostedMachine.create(options);
+  });
+  return disposedIfRefused(hosted, () => applyFeedback(hosted, feedback));
+}
+
+/** `held` are the settings of the model that it is to replace. A new model of events brings its own. */
+export function loadInstallable(
+  save: Uint8Array,
+  held: FeedbackSettings | undefined,
+  isOwnVersion: boolean,
+): [HostedMachine, FeedbackSettings] {
+  let hosted: HostedMachine;
+  try {
+    hosted = HostedMachine.load(save);
+  } catch (error) {
+    throw new ServiceError("invalid", (error as Error).message);
+  }
+  const feedback = held ?? (hosted.isPlain ? DEFAULT_FEEDBACK : hosted.machine.settings.feedback);
+  disposedIfRefused(hosted, () => {
+    if (hosted.machine.predictOnly) {
+      throw new ServiceError("invalid", "a predict-only model cannot learn; send a full save");
+    }
+    checkSize(hosted.options);
+    if (held !== undefined && !isOwnVersion) checkSpelling(held, hosted);
+    applyFeedback(hosted, feedback);
+  });
+  return [hosted, feedback];
+}
+
+/** If the settings are refused, nothing has changed. */
+export function applyFeedback({ machine }: HostedMachine, { auditShare, ...own }: FeedbackSettings): void {
+  orInvalid(() => {
+    const { feedback } = resolveSettings({ feedback: own });
+    checkDefaultLabel(feedback, machine.model.options);
+    const { weightRefuser } = internalsOf(machine.model).encoder;
+    if (auditShare && weightRefuser !== undefined) {
+      throw new TypeError(`feedback.auditShare needs weights, which learner "${weightRefuser}" does not take`);
+    }
+    if (auditShare && own.defaultLabel !== undefined) {
+      throw new TypeError("feedback.auditShare cannot go with a defaultLabel, which would count unflagged rows twice");
+    }
+    machine.setFeedback(feedback);
+  });
+}
+
+function disposedIfRefused(hosted: HostedMachine, check: () => void): HostedMachine {
+  try {
+    check();
+    return hosted;
+  } catch (error) {
+    hosted.dispose();
+    throw error;
+  }
 }
 
 function checkSize(options: Readonly<Record<string, unknown>>): void {
@@ -59,22 +110,10 @@ function differingOptions(held: ResolvedOptions, given: ResolvedOptions): string
   return Object.keys({ ...one, ...other }).filter((key) => !isDeepStrictEqual(one[key], other[key]));
 }
 
-/** Otherwise every row that expires would be refused. */
-export function checkDeclared(defaultLabel: Label | undefined, { classes }: ResolvedOptions): void {
-  if (defaultLabel === undefined || isAmong(defaultLabel, classes)) return;
-  throw new ServiceError("invalid", `feedback.defaultLabel ${undeclared(defaultLabel, classes)}`);
-}
-
-/** What a snapshot says of its classes. */
-export interface SnapshotClasses {
-  readonly options: ResolvedOptions;
-  readonly classes: readonly Label[];
-}
-
 /** A default label in another spelling would show only weeks later, as a class of its own. */
-export function checkDefaultLabel(defaultLabel: Label | undefined, { options, classes }: SnapshotClasses): void {
-  checkDeclared(defaultLabel, options);
-  if (options.classes !== undefined) return;
+function checkSpelling({ defaultLabel }: FeedbackSettings, hosted: HostedMachine): void {
+  const { classes } = hosted.status();
+  if (hosted.options.classes !== undefined) return;
   if (defaultLabel === undefined || classes.length < 2 || isAmong(defaultLabel, classes)) return;
   const cause = `feedback.defaultLabel is ${describe(defaultLabel)}, which is no class of this snapshot`;
   throw new ServiceError("invalid", `${cause}; change the setting first`);

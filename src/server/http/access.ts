@@ -10,20 +10,25 @@ declare module "fastify" {
     isPublic?: boolean;
     onlyPredicts?(request: FastifyRequest): boolean;
   }
+  interface FastifyRequest {
+    /** Whether its token may change nothing. */
+    mayOnlyRead: boolean;
+  }
 }
 
 /** It runs before any body is read. */
-export function accessGuard({ token, predictToken }: Tokens): onRequestHookHandler {
+export function accessGuard({ token, predictToken, readToken }: Tokens): onRequestHookHandler {
   if (token === undefined) return (request, _reply, done) => done(checkHost(request));
   const full = digest(token);
-  const predicting = predictToken === undefined ? undefined : digest(predictToken);
+  const [predicting, reading] = [predictToken, readToken].map((each) => (each === undefined ? each : digest(each)));
 
   const checkToken = (request: FastifyRequest): HttpError | undefined => {
     const given = digest(/^Bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
     if (timingSafeEqual(given, full)) return undefined;
     const { isPublic, onlyPredicts } = request.routeOptions.config;
     if (isPublic) return undefined;
-    if (predicting === undefined || !timingSafeEqual(given, predicting)) {
+    request.mayOnlyRead = reading !== undefined && timingSafeEqual(given, reading);
+    if (!request.mayOnlyRead && (predicting === undefined || !timingSafeEqual(given, predicting))) {
       return new HttpError(401, 'a valid token is needed, as "Authorization: Bearer TOKEN"');
     }
     if (onlyPredicts?.(request)) return undefined;

@@ -15,6 +15,7 @@ import { addOperationRoutes } from "./operation-routes.js";
 import { addRowRoutes } from "./row-routes.js";
 import type { Settings } from "./settings.js";
 import { addSnapshotRoutes } from "./snapshot-routes.js";
+import { addVersionRoutes } from "./version-routes.js";
 
 export interface Listener {
   readonly url: string;
@@ -23,6 +24,7 @@ export interface Listener {
 }
 
 const SWEEP_MILLISECONDS = 50;
+const METHODS = ["GET", "HEAD", "POST", "PUT", "DELETE"] as const;
 
 export async function listen(service: Service, settings: Settings, log: Log): Promise<Listener> {
   const app = await createApp(service, settings, log);
@@ -49,8 +51,13 @@ async function createApp(service: Service, settings: Settings, log: Log): Promis
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "buffer" }, parseJsonBody);
   app.setErrorHandler(onError);
-  app.setNotFoundHandler(() => {
-    throw new HttpError(404, "there is no such route; /openapi.json lists them");
+  app.decorateRequest("json", "");
+  app.decorateRequest("mayOnlyRead", false);
+  app.setNotFoundHandler(({ method, url }, reply) => {
+    const allowed = METHODS.filter((other) => app.findRoute({ method: other, url }) !== null).join(", ");
+    if (allowed === "") throw new HttpError(404, "there is no such route; /openapi.json lists them");
+    reply.header("allow", allowed);
+    throw new HttpError(405, `this route takes ${allowed}, not ${method}`);
   });
 
   // Ahead of the guard, since a preflight has no token, and a page must be able to read a refusal.
@@ -76,6 +83,7 @@ async function createApp(service: Service, settings: Settings, log: Log): Promis
   app.addHook("onRequest", accessGuard(settings));
   app.addHook("onResponse", metrics.onResponse);
   addModelRoutes(app, service, log);
+  addVersionRoutes(app, service, log);
   addRowRoutes(app, service, settings.maxBatch);
   addOperationRoutes(app, service, metrics);
   await app.register(async (scope) => addSnapshotRoutes(scope, service, log));

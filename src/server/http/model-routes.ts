@@ -4,7 +4,7 @@ import type { FeedbackSettings, Service } from "../service.js";
 import { HttpError } from "./errors.js";
 import type { Log } from "./log.js";
 import { modelList, modelStatus, noBody, refusals } from "./reply-schemas.js";
-import { modelName, modelOptions, type Named } from "./request-schemas.js";
+import { decisionBody, modelName, modelOptions, type Named } from "./request-schemas.js";
 
 const PATH = "/v1/models/:name";
 
@@ -66,6 +66,24 @@ export function addModelRoutes(app: FastifyInstance, service: Service, log: Log)
     ({ params }) => service.status(params.name),
   );
 
+  app.put<Named & { Body: { decision: unknown } }>(
+    `${PATH}/decision`,
+    {
+      schema: {
+        operationId: "setDecision",
+        summary: "Change how probabilities become a label",
+        params: modelName,
+        body: decisionBody,
+        response: { 200: modelStatus("The rule is in force."), ...refusals(400, 401, 403, 404, 413, 415, 503, 507) },
+      },
+    },
+    async ({ params: { name }, body }) => {
+      await service.setDecision(name, body.decision);
+      log("info", "decision changed", { model: name });
+      return service.status(name);
+    },
+  );
+
   app.delete<Named>(
     PATH,
     {
@@ -73,7 +91,7 @@ export function addModelRoutes(app: FastifyInstance, service: Service, log: Log)
         operationId: "deleteModel",
         summary: "Remove a model, with its remembered rows",
         params: modelName,
-        response: { 204: noBody("It was removed."), ...refusals(400, 401, 403, 404, 507) },
+        response: { 204: noBody("It was removed."), ...refusals(400, 401, 403, 404, 503, 507) },
       },
     },
     async ({ params: { name } }, reply) => {

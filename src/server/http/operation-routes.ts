@@ -1,8 +1,9 @@
 import type { FastifyInstance } from "fastify";
 import { prometheusContentType } from "prom-client";
 import { type Service, ServiceError } from "../service.js";
+import { HttpError } from "./errors.js";
 import type { Metrics } from "./metrics.js";
-import { health, media, refusals } from "./reply-schemas.js";
+import { BINARY, health, media, refusals } from "./reply-schemas.js";
 
 export function addOperationRoutes(app: FastifyInstance, service: Service, metrics: Metrics): void {
   app.get(
@@ -33,6 +34,23 @@ export function addOperationRoutes(app: FastifyInstance, service: Service, metri
       },
     },
     async (_request, reply) => reply.type(prometheusContentType).send(await metrics.scrape()),
+  );
+
+  app.get(
+    "/v1/backup",
+    {
+      exposeHeadRoute: false,
+      schema: {
+        operationId: "backup",
+        summary: "Copy all that the server holds",
+        response: { 200: media(BINARY, "The file models.mdb, as of one moment."), ...refusals(401, 403, 501, 507) },
+      },
+    },
+    async (_request, reply) => {
+      if (service.backup === undefined) throw new HttpError(501, "on Kafka, back up the topics");
+      const { bytes, stream } = await service.backup();
+      return reply.type(BINARY).header("content-length", bytes).header("cache-control", "no-store").send(stream);
+    },
   );
 
   app.get(

@@ -1,6 +1,8 @@
 import type { ModelStatus } from "../service.js";
 import { closedObject, feedbackSettings, id, label, type Schema } from "./request-schemas.js";
 
+export const BINARY = "application/octet-stream";
+
 const text: Schema = { type: "string" };
 const count: Schema = { type: "integer" };
 const number: Schema = { type: "number" };
@@ -18,11 +20,12 @@ const REFUSALS = {
   400: "The request is invalid, and has changed nothing.",
   401: "The token is missing or wrong.",
   403: "The token may only predict, or the Host header is not a loopback name.",
-  404: "There is no such model.",
+  404: "There is no such model or version.",
   409: "The model exists with other options, or the server has its limit of models.",
   413: "The body or the batch is too large.",
   415: "The body has the wrong Content-Type.",
   429: "Learning or the disk has fallen behind. Try again after Retry-After seconds.",
+  501: "On Kafka, the topics are what must be backed up.",
   503: "The server cannot do this now. Try again after Retry-After seconds.",
   507: "The directory cannot be written.",
 };
@@ -32,7 +35,7 @@ export function refusals(...statuses: (keyof typeof REFUSALS)[]): Record<number,
 }
 
 export function media(type: string, description: string): Schema {
-  return { description, content: { [type]: { schema: text } } };
+  return { description, content: { [type]: { schema: type.startsWith("text/") ? text : { ...text, format: "binary" } } } };
 }
 
 export function noBody(description: string): Schema {
@@ -45,10 +48,14 @@ const reason = object({
   value: label,
   effect: number,
 });
-const prediction = object({ label: labelOrNull, probabilities: recordOf(number) }, { id, reasons: listOf(reason) });
+const audit = { type: "boolean", description: "True if the row is not flagged, but has been drawn for review." };
+const prediction = object(
+  { label: labelOrNull, probabilities: recordOf(number) },
+  { id, audit, reasons: listOf(reason) },
+);
 
 const onKafka = (description: string): Schema => ({ type: "boolean", description: `On Kafka: ${description}` });
-const remembered = onKafka("false if the brokers are away, so that feedback on these ids may find no row.");
+const remembered = { type: "boolean", description: "False if the rows could not be kept for feedback or history." };
 const pending = onKafka("true if no trainer has yet said which ids are duplicates or unknown.");
 
 export const predictions = {
@@ -58,9 +65,17 @@ export const predictions = {
 
 const receiptKeys = { accepted: count, duplicates: { ...listOf(id), description: "Ids that were already learned." } };
 const unknown = { ...listOf(id), description: "Ids that were never remembered, or have expired." };
+const corrected = { ...listOf(id), description: "Accepted ids that had another label." };
 
 export const receipt = { ...object(receiptKeys, { pending }), description: "The accepted labels are on disk." };
-export const feedbackReceipt = { ...receipt, ...object({ ...receiptKeys, unknown }, { pending }) };
+export const feedbackReceipt = { ...receipt, ...object({ ...receiptKeys, unknown }, { corrected, pending }) };
+
+export const modelVersion = object({
+  version: count,
+  time: { ...count, description: "When it was kept, in Unix milliseconds." },
+  learned: count,
+});
+export const versionList = { ...object({ versions: listOf(modelVersion) }), description: "Oldest first." };
 
 export const modelList = { ...object({ models: listOf(text) }), description: "Their names, sorted." };
 export const health = { ...object({ status: { enum: ["ok"] } }), description: "The server can predict and learn." };
@@ -87,6 +102,7 @@ export function modelStatus(description: string): Schema {
     feedback: feedbackSettings,
     remembered: { ...count, description: "Rows that wait for feedback." },
   };
-  const modelVersion = { ...count, description: "On Kafka: it grows whenever the model changes." };
-  return { ...object(keys, { modelVersion, stale: onKafka("true if it may lack acknowledged labels.") }), description };
+  const growing = { ...count, description: "On Kafka: it grows whenever the model changes." };
+  const stale = onKafka("true if it may lack acknowledged labels.");
+  return { ...object(keys, { modelVersion: growing, stale }), description };
 }

@@ -13,7 +13,8 @@ export function closedObject(required: Record<string, Schema>, optional: Record<
   return { type: "object", properties, required: Object.keys(required), additionalProperties: false };
 }
 
-export const modelName = closedObject({ name: { type: "string", pattern: MODEL_NAME.source } });
+const name: Schema = { type: "string", pattern: MODEL_NAME.source };
+export const modelName = closedObject({ name });
 
 export const label: Schema = { type: ["string", "number", "boolean"], maxLength: LIMITS.nameLength };
 
@@ -48,11 +49,23 @@ export const feedbackSettings = closedObject(
       exclusiveMinimum: 0,
     },
     defaultLabel: { ...label, description: "Rows that reach that age are learned with it, and otherwise dropped." },
+    correctionSeconds: {
+      description: "How long after its label a row can be corrected. Default 120 days.",
+      type: "number",
+      minimum: 0,
+      maximum: Number.MAX_SAFE_INTEGER,
+    },
+    auditShare: {
+      description: "The share of unflagged rows with ids that are marked for review, and whose labels stand for the rest.",
+      type: "number",
+      minimum: 1 / LIMITS.mostWeight,
+      maximum: 1,
+    },
   },
 );
 
 export const modelOptions: Schema = {
-  description: "The options of a Classifier, which refuses any that its learner lacks, and `feedback`.",
+  description: "The options of an EventClassifier, which refuses any that its learner lacks.",
   type: "object",
   properties: {
     learner: { type: "string", enum: LEARNERS.map(({ name }) => name) },
@@ -63,10 +76,18 @@ export const modelOptions: Schema = {
       minItems: 2,
       maxItems: LIMITS.classes,
     },
+    time: { description: "The field that holds an event's time.", type: "string" },
+    entities: { description: "The fields of ids whose history matters.", type: "array", items: { type: "string" } },
     feedback: feedbackSettings,
   },
   additionalProperties: true,
 };
+
+export const decisionBody = closedObject({
+  decision: { description: 'As the option of that name, such as "adaptive" or { "flagShare": 0.002 }.' },
+});
+
+export const versionName = closedObject({ name, version: { type: "string", pattern: "^[0-9]{1,15}$" } });
 
 export const snapshotQuery = closedObject(
   {},
@@ -74,11 +95,15 @@ export const snapshotQuery = closedObject(
 );
 
 export function batchBodies(maxBatch: number): Record<"predict" | "learn" | "feedback", Schema> {
-  const [rows, labels, ids] = [row, label, id].map((items) => ({ type: "array", maxItems: maxBatch, items }));
+  const weight = { description: "How many rows the label counts as.", type: "number" };
+  const listOf = (items: Schema): Schema => ({ type: "array", maxItems: maxBatch, items });
+  const [rows, labels, ids, weights] = [row, label, id, weight].map(listOf);
+  const dryRun = { description: "The rows are neither observed nor added to history.", type: "boolean" };
+  const correct = { description: "Another label for a learned id replaces the first.", type: "boolean" };
   const explain = { description: `Adds reasons, for up to ${SERVER_LIMITS.explainedRows} rows.`, type: "boolean" };
   return {
-    predict: closedObject({ rows }, { ids, explain }),
-    learn: closedObject({ rows, labels }, { ids }),
-    feedback: closedObject({ ids, labels }),
+    predict: closedObject({ rows }, { ids, explain, dryRun }),
+    learn: closedObject({ rows, labels }, { ids, weights }),
+    feedback: closedObject({ ids, labels }, { weights, correct }),
   };
 }

@@ -1,8 +1,6 @@
 import type { FastifyInstance } from "fastify";
-import type { Label, Row } from "../../features/row.js";
 import { SERVER_LIMITS } from "../limits.js";
-import type { Id, Service } from "../service.js";
-import { endOfTurn } from "./end-of-turn.js";
+import type { FeedbackRequest, LearnRequest, PredictRequest, Service } from "../service.js";
 import { HttpError } from "./errors.js";
 import { feedbackReceipt, predictions, receipt, refusals } from "./reply-schemas.js";
 import { batchBodies, modelName, type Named } from "./request-schemas.js";
@@ -11,7 +9,7 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
   const bodies = batchBodies(maxBatch);
   const refused = refusals(400, 401, 403, 404, 413, 415, 429, 503, 507);
 
-  app.post<Named & { Body: { rows: Row[]; ids?: Id[]; explain?: boolean } }>(
+  app.post<Named & { Body: PredictRequest }>(
     "/v1/models/:name/predict",
     {
       config: { onlyPredicts: () => true },
@@ -23,21 +21,19 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
         response: { 200: predictions, ...refused },
       },
     },
-    async ({ params: { name }, body: { rows, ids, explain = false } }) => {
+    ({ params, body, mayOnlyRead }) => {
+      const { rows, ids, explain, dryRun } = body;
+      if (ids !== undefined && mayOnlyRead) throw new HttpError(403, "this token may not send ids");
+      if (ids !== undefined && dryRun) throw new HttpError(400, "a dry run remembers nothing, so it takes no ids");
       checkPaired("ids", ids, "rows", rows);
       if (explain && rows.length > SERVER_LIMITS.explainedRows) {
         throw new HttpError(413, `rows is over the limit of ${SERVER_LIMITS.explainedRows} in a request that explains`);
       }
-      await endOfTurn();
-      const predicted = await service.predict(name, rows, explain);
-      if (ids === undefined) return { predictions: predicted };
-      const isRemembered = await service.remember(name, ids, rows, predicted);
-      const identified = predicted.map((prediction, at) => ({ id: ids[at], ...prediction }));
-      return isRemembered ? { predictions: identified } : { predictions: identified, remembered: false };
+      return service.predict(params.name, mayOnlyRead ? { ...body, dryRun: true } : body);
     },
   );
 
-  app.post<Named & { Body: { rows: Row[]; labels: Label[]; ids?: Id[] } }>(
+  app.post<Named & { Body: LearnRequest }>(
     "/v1/models/:name/learn",
     {
       schema: {
@@ -48,14 +44,16 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
         response: { 200: receipt, ...refused },
       },
     },
-    ({ params, body: { rows, labels, ids } }) => {
+    ({ params, body, json }) => {
+      const { rows, labels, ids, weights } = body;
+      checkPaired("weights", weights, "rows", rows);
       checkPaired("labels", labels, "rows", rows);
       checkPaired("ids", ids, "rows", rows);
-      return service.learn(params.name, rows, labels, ids);
+      return service.learn(params.name, body, json);
     },
   );
 
-  app.post<Named & { Body: { ids: Id[]; labels: Label[] } }>(
+  app.post<Named & { Body: FeedbackRequest }>(
     "/v1/models/:name/feedback",
     {
       schema: {
@@ -66,14 +64,18 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
         response: { 200: feedbackReceipt, ...refused },
       },
     },
-    ({ params, body: { ids, labels } }) => {
+    ({ params, body, json }) => {
+      const { ids, labels, weights } = body;
+      checkPaired("weights", weights, "ids", ids);
       checkPaired("labels", labels, "ids", ids);
-      return service.feedback(params.name, ids, labels);
+      return service.feedback(params.name, body, json);
     },
   );
 }
 
-function checkPaired(name: string, list: unknown[] | undefined, otherName: string, other: unknown[]): void {
+type List = readonly unknown[];
+
+function checkPaired(name: string, list: List | undefined, otherName: string, other: List): void {
   if (list === undefined || list.length === other.length) return;
   throw new HttpError(400, `${name} and ${otherName} must be of one length, not ${list.length} and ${other.length}`);
 }

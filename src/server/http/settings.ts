@@ -1,5 +1,6 @@
 import { constants } from "node:buffer";
 import { lookup } from "node:dns/promises";
+import { availableParallelism } from "node:os";
 import * as v from "valibot";
 import { wholeNumberIn } from "../../learners/option-types.js";
 import { type KafkaOptions, type KafkaSettings, kafkaOptions, resolveKafka } from "../kafka/settings.js";
@@ -21,11 +22,14 @@ export interface ServeOptions extends KafkaOptions {
   maxBatch?: number;
   /** Bytes in a JSON body. Default 16 MiB. */
   maxBody?: number;
+  /** The most threads that learn, without Kafka. Default: one for each core, up to 8. */
+  threads?: number;
 }
 
 export interface Tokens {
   readonly token: string | undefined;
   readonly predictToken: string | undefined;
+  readonly readToken: string | undefined;
 }
 
 export type Settings = Required<Omit<ServeOptions, keyof KafkaOptions | "dir">> &
@@ -47,6 +51,7 @@ const serveOptions = v.strictObject(
     maxModels: v.optional(wholeNumberIn(1, 1_000_000), SERVER_DEFAULTS.maxModels),
     maxBatch: v.optional(wholeNumberIn(1, 1_000_000), SERVER_DEFAULTS.maxBatch),
     maxBody: v.optional(wholeNumberIn(1, constants.MAX_STRING_LENGTH), SERVER_DEFAULTS.maxBody),
+    threads: v.optional(wholeNumberIn(1, 64), Math.min(8, availableParallelism())),
   },
   ({ expected }) => (expected === "never" ? "is unknown" : "is needed"),
 );
@@ -57,8 +62,12 @@ export async function resolveSettings(given: ServeOptions, environment: NodeJS.P
   const options = parsed.output;
   const kafka = await resolveKafka(options, environment);
   if (options.dir === undefined && kafka === undefined) throw new TypeError('option "dir" is needed, or "kafka"');
-  const token = readToken(environment, "SKEWSTREAM_TOKEN");
-  const predictToken = readToken(environment, "SKEWSTREAM_PREDICT_TOKEN");
+  const [token, predictToken, readToken] = ["", "PREDICT_", "READ_"].map((kind) =>
+    tokenIn(environment, `SKEWSTREAM_${kind}TOKEN`),
+  );
+  if (readToken !== undefined && (token === undefined || token === readToken || predictToken === readToken)) {
+    throw new Error("SKEWSTREAM_READ_TOKEN restricts nothing unless SKEWSTREAM_TOKEN is set, and the tokens all differ");
+  }
   if (predictToken !== undefined && (token === undefined || token === predictToken)) {
     throw new Error("SKEWSTREAM_PREDICT_TOKEN restricts nothing unless SKEWSTREAM_TOKEN is set to another token");
   }
@@ -67,11 +76,11 @@ export async function resolveSettings(given: ServeOptions, environment: NodeJS.P
   if (token === undefined && !isLoopback(address)) {
     throw new Error(`${options.host} is not a loopback address; set SKEWSTREAM_TOKEN to listen on it`);
   }
-  return { ...options, dir: options.dir, kafka, host: address, token, predictToken };
+  return { ...options, dir: options.dir, kafka, host: address, token, predictToken, readToken };
 }
 
 /** An empty one is refused, since a secret that failed to arrive must not leave the server open. */
-function readToken(environment: NodeJS.ProcessEnv, name: string): string | undefined {
+function tokenIn(environment: NodeJS.ProcessEnv, name: string): string | undefined {
   const token = environment[name];
   if (token === undefined || /^[!-~]+$/.test(token)) return token;
   throw new Error(`${name} must be one or more printable ASCII characters, with no spaces`);

@@ -4,11 +4,10 @@ import { SERVER_LIMITS } from "../limits.js";
 import type { Service } from "../service.js";
 import { HttpError } from "./errors.js";
 import type { Log } from "./log.js";
-import { media, modelStatus, noBody, refusals } from "./reply-schemas.js";
+import { BINARY, media, modelStatus, noBody, refusals } from "./reply-schemas.js";
 import { modelName, type Named, snapshotQuery } from "./request-schemas.js";
 
 const PATH = "/v1/models/:name/snapshot";
-const BINARY = "application/octet-stream";
 
 /** `app` must be a scope of its own, since these routes take another kind of body than the rest. */
 export function addSnapshotRoutes(app: FastifyInstance, service: Service, log: Log): void {
@@ -25,7 +24,7 @@ export function addSnapshotRoutes(app: FastifyInstance, service: Service, log: L
         params: modelName,
         querystring: snapshotQuery,
         response: {
-          200: media(BINARY, "Bytes for Classifier.load, with an ETag."),
+          200: media(BINARY, "Bytes for `load`, with an ETag."),
           304: noBody("It still has the ETag in If-None-Match."),
           ...refusals(400, 401, 403, 404, 503),
         },

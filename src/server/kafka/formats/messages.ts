@@ -2,9 +2,10 @@ import * as v from "valibot";
 import { isLabel } from "../../../features/classes.js";
 import { LIMITS } from "../../../features/limits.js";
 import type { Label, Row } from "../../../features/row.js";
-import { flag, wholeNumberIn } from "../../../learners/option-types.js";
+import { flag, numberIn, wholeNumberIn } from "../../../learners/option-types.js";
+import type { Outcome } from "../../engine/commands.js";
 import { MODEL_NAME, SERVER_LIMITS } from "../../limits.js";
-import type { Failure, Id } from "../../service.js";
+import type { Id } from "../../service.js";
 import { closed, invalid, parseMessage } from "./parse.js";
 
 // The messages that anyone may have written. docs/scaling.md describes them.
@@ -24,6 +25,7 @@ const label = v.custom<Label>(
 /** The classifier checks a row as it encodes it, and names the field. */
 const row = v.custom<Row>(() => true);
 const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, "must be an array");
+const weights = v.optional(listOf(v.number("must be a number")));
 const whole = wholeNumberIn(0, Number.MAX_SAFE_INTEGER);
 const token = v.pipe(v.string("must be a string"), v.maxLength(64, "must be at most 64 characters long"));
 
@@ -31,9 +33,11 @@ export const feedbackSettings = closed({
   maxRows: wholeNumberIn(1, SERVER_LIMITS.rememberedRows),
   maxAgeSeconds: v.pipe(v.number("must be a number"), v.finite("must be finite"), v.gtValue(0, "must be above 0")),
   defaultLabel: v.optional(label),
+  correctionSeconds: v.optional(numberIn(0, Number.MAX_SAFE_INTEGER)),
+  auditShare: v.optional(numberIn(1 / LIMITS.mostWeight, 1)),
 });
 
-const upload = closed({ partition: whole, key: token, first: whole, last: whole, parts: whole });
+export const upload = closed({ partition: whole, key: token, first: whole, last: whole, parts: whole });
 /** Where to find bytes that are too many for one message. */
 export type Upload = v.InferOutput<typeof upload>;
 
@@ -43,12 +47,22 @@ const ofType = <const Type extends string, Entries extends v.ObjectEntries>(type
 const command = v.variant(
   "type",
   [
-    ofType("learn", { rows: listOf(row), labels: listOf(label), ids: v.optional(listOf(id)) }),
-    ofType("feedback", { ids: listOf(id), labels: listOf(label) }),
-    ofType("remember", { ids: listOf(id), rows: listOf(row), predicted: listOf(v.nullable(label)) }),
+    ofType("learn", { rows: listOf(row), labels: listOf(label), ids: v.optional(listOf(id)), weights }),
+    ofType("feedback", { ids: listOf(id), labels: listOf(label), weights, correct: v.optional(flag()) }),
+    ofType("remember", {
+      ids: listOf(v.nullable(id)),
+      rows: listOf(row),
+      predicted: listOf(v.nullable(label)),
+      standsFor: v.optional(listOf(numberIn(1, LIMITS.mostWeight))),
+      codes: v.optional(listOf(v.string("must be a string"))),
+      since: v.optional(whole),
+      time: v.optional(whole),
+    }),
     ofType("expire", { time: whole }),
     ofType("create", { options: v.custom<Record<string, unknown>>(Boolean), feedback: v.optional(feedbackSettings) }),
-    ofType("install", { upload }),
+    ofType("install", { upload, undoAfter: v.optional(whole) }),
+    ofType("decide", { decision: v.unknown() }),
+    ofType("keep", {}),
     ofType("delete", {}),
     ofType("large", { upload }),
   ],
@@ -89,12 +103,8 @@ const event = closed({
 export type Event = v.InferOutput<typeof event>;
 export const parseEvent = (value: Buffer | null): Event => parseMessage(event, value);
 
-/** What a trainer made of a command. Ids are given by their places in it. */
-export interface Outcome {
-  readonly error?: { failure: Failure; message: string; row?: number; field?: string };
-  readonly created?: boolean;
-  readonly duplicates?: number[];
-  readonly unknown?: number[];
+/** What a trainer says of a command. */
+export interface Receipt extends Outcome {
   /** The offset of a checkpoint that has it, if one followed at once. */
   readonly published?: number;
 }

@@ -3,7 +3,7 @@ import { describe } from "../../../features/refusal.js";
 import { readJson } from "../../read-json.js";
 import { ServiceError } from "../../service.js";
 
-/** Of every message that is JSON. */
+/** Of every message that is JSON, other than a manifest. */
 export const VERSION = 1;
 
 export const invalid = (cause: string): ServiceError => new ServiceError("invalid", cause);
@@ -22,10 +22,11 @@ export function closed<Entries extends v.ObjectEntries>(
 export function parseMessage<Schema extends v.GenericSchema>(
   schema: Schema,
   value: Buffer | null,
+  latest = VERSION,
 ): v.InferOutput<Schema> {
   const message = parseJson(value);
-  if (message?.version !== VERSION) {
-    throw invalid(`the message's "version" is ${describe(message?.version)}; this release reads version ${VERSION}`);
+  if (message?.version !== VERSION && message?.version !== latest) {
+    throw invalid(`the message's "version" is ${describe(message?.version)}; this release reads version ${latest}`);
   }
   const parsed = v.safeParse(schema, message, { abortEarly: true });
   if (parsed.success) return parsed.output;
@@ -36,7 +37,7 @@ export function parseMessage<Schema extends v.GenericSchema>(
 function parseJson(value: Buffer | null): { version?: unknown } | null {
   if (value === null) throw invalid("the message has no value");
   try {
-    return readJson(value) as { version?: unknown } | null;
+    return readJson(value).value as { version?: unknown } | null;
   } catch (error) {
     throw invalid(`the message cannot be read as JSON: ${(error as Error).message}`);
   }

@@ -1,24 +1,31 @@
 import * as v from "valibot";
+import type { Dialect } from "../../../events/ledger/transfer.js";
+import { isRecord } from "../../../learners/parse-options.js";
 import type { StoredMessage } from "../broker/reader.js";
 import { type Outgoing, splitToFit } from "../broker/sending.js";
 import type { Topic } from "../broker/topics.js";
-import { feedbackSettings } from "./messages.js";
+import { feedbackSettings, upload } from "./messages.js";
 import { parseMessage, toJson } from "./parse.js";
 
 // The snapshots topic. One transaction writes the changed models' parts and manifests, and last the checkpoint.
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const range = v.tuple([count, count]);
+const range = v.pipe(v.tuple([count, count]), v.readonly());
 
+const MANIFEST_VERSION = 2;
+
+/** A position in the log is the offset after a message. */
 const manifest = v.object({
-  /** The offset in the labels topic after the last message that changed the classifier. */
   modelVersion: count,
-  /** The version at which it was created or installed. */
   since: count,
   parts: count,
   feedback: feedbackSettings,
-  /** The numbers of its parts in the ids topic: the first, and one past the last. */
-  ids: v.object({ remembered: range, learned: range }),
+  isDecided: v.optional(v.boolean()),
+  queues: v.optional(v.object({ waiting: range, labelled: range, settled: range })),
+  dialect: v.optional(v.custom<Dialect>(isRecord)),
+  versions: v.optional(v.array(v.object({ version: count, time: v.number(), learned: count, upload })), []),
+  /** In version 1, the numbers of its parts in the ids topic: the first, and one past the last. */
+  ids: v.optional(v.object({ remembered: range, learned: range })),
   gauges: v.object({
     remembered: count,
     expiredRows: count,
@@ -49,7 +56,7 @@ export function checkpointMessage(contents: v.InferOutput<typeof checkpoint>): O
 }
 
 export function manifestMessage(name: string, contents: Manifest | null): Outgoing {
-  return { key: manifestKey(name), value: contents && toJson(contents) };
+  return { key: manifestKey(name), value: contents && toJson({ version: MANIFEST_VERSION, ...contents }) };
 }
 
 export function partMessages(name: string, modelVersion: number, save: Uint8Array, topic: Topic): Outgoing[] {
@@ -94,7 +101,7 @@ export class SnapshotView {
   private assemble(name: string): Published | undefined {
     const stored = this.latest.get(manifestKey(name));
     if (stored === undefined) return undefined;
-    const own = this.parse(manifest, stored.value);
+    const own = this.parse(manifest, stored.value, MANIFEST_VERSION);
     const parts: Buffer[] = [];
     while (parts.length < own.parts) {
       const part = this.latest.get(partKey(name, parts.length));
@@ -104,9 +111,9 @@ export class SnapshotView {
     return { manifest: own, parts };
   }
 
-  private parse<Schema extends v.GenericSchema>(schema: Schema, value: Buffer | null): v.InferOutput<Schema> {
+  private parse<Schema extends v.GenericSchema>(schema: Schema, value: Buffer | null, latest?: number): v.InferOutput<Schema> {
     try {
-      return parseMessage(schema, value);
+      return parseMessage(schema, value, latest);
     } catch (error) {
       throw new Error(`${this.topic.name} cannot be read: ${(error as Error).message}`);
     }

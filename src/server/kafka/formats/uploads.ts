@@ -34,12 +34,12 @@ export async function getUpload(reader: Reader, { uploads }: Topics, upload: Upl
   return Buffer.concat(parts);
 }
 
-/** Appends commands of any size to their models' logs, each model's in order. */
+/** Appends commands of any size to their models' logs, each model's in order. Resolves to an offset past each model's. */
 export async function sendCommands(
   send: Send,
   topics: Topics,
   commands: readonly [model: string, command: Buffer][],
-): Promise<void> {
+): Promise<(model: string) => number> {
   const byPartition = new Map<number, Outgoing[]>();
   for (const [model, command] of commands) {
     const fits = command.length <= topics.labels.maxBytes;
@@ -49,5 +49,7 @@ export async function sendCommands(
     messages.push({ key: model, value });
     byPartition.set(home, messages);
   }
-  for (const [partition, messages] of byPartition) await send(topics.labels, partition, messages);
+  const ends: number[] = [];
+  for (const [partition, messages] of byPartition) ends[partition] = 1 + (await send(topics.labels, partition, messages));
+  return (model) => ends[homeOf(model, topics.labels)];
 }

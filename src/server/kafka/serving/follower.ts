@@ -26,6 +26,10 @@ export class Follower {
     return this.views.map(({ offset }) => offset);
   }
 
+  coveredOf(model: string): number {
+    return this.views[homeOf(model, this.snapshots)].offset;
+  }
+
   /** Reads what is committed now. */
   async catchUp(kafka: Kafka): Promise<void> {
     const reader = await Reader.open(kafka, [this.snapshots]);

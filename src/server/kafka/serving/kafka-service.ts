@@ -1,16 +1,12 @@
-import type { Label, Row } from "../../../features/row.js";
-import type { Explanation, Prediction } from "../../../model/predictor.js";
-import { checkDeclared, createEmpty } from "../../engine/model-options.js";
+import type { Command, Outcome } from "../../engine/commands.js";
+import { Engine, type Labelling } from "../../engine/engine.js";
+import type { Replica } from "../../engine/replica.js";
 import type { Log } from "../../http/log.js";
-import { DEFAULT_FEEDBACK } from "../../limits.js";
 import {
-  type FeedbackReceipt,
-  type FeedbackSettings,
-  type Id,
   type KafkaGauges,
   type ModelGauges,
   type ModelStatus,
-  type Receipt,
+  type ModelVersion,
   type Service,
   ServiceError,
 } from "../../service.js";
@@ -63,7 +59,7 @@ export async function openKafkaService(options: KafkaServiceOptions): Promise<Se
 }
 
 /** One replica. It predicts from the published snapshots, and changes a model only by writing to its log. */
-class KafkaService implements Service {
+class KafkaService extends Engine implements Service {
   private readonly replicas: Replicas;
   private readonly scorer: EventScorer;
   private readonly trainers: TrainerThread;
@@ -72,12 +68,13 @@ class KafkaService implements Service {
 
   constructor(
     private readonly site: Site,
-    private readonly options: KafkaServiceOptions,
+    options: KafkaServiceOptions,
     private readonly watch: Watch,
     private readonly appender: Appender,
     private readonly follower: Follower,
     private readonly labels: LabelLog,
   ) {
+    super(options.maxModels);
     const { signal } = this.stop;
     this.replicas = new Replicas(follower, site.log);
     this.scorer = new EventScorer(site, this.replicas, (names) => this.lookUp(names));
@@ -94,85 +91,33 @@ class KafkaService implements Service {
     return [...this.follower.all.keys()].sort();
   }
 
-  async create(name: string, options: Record<string, unknown>, given?: Partial<FeedbackSettings>): Promise<boolean> {
-    checkDeclared(given?.defaultLabel, createEmpty(options).options);
-    this.checkRoomFor(name);
-    return this.administer(name, { type: "create", options, feedback: given && { ...DEFAULT_FEEDBACK, ...given } });
-  }
-
-  async install(name: string, bytes: Uint8Array): Promise<boolean> {
-    this.checkRoomFor(name);
-    return this.administer(name, { type: "install", upload: await this.labels.upload(name, bytes) });
-  }
-
   async remove(name: string): Promise<void> {
-    await this.administer(name, { type: "delete" });
+    await this.order(name, { type: "delete" });
   }
 
   async status(name: string): Promise<ModelStatus> {
     const isFresh = await this.coverLog(name);
-    const { classifier } = this.replicas.latest(name);
-    const { feedback, gauges, modelVersion } = this.replicas.published(name).manifest;
-    const { options } = classifier;
-    const staleness = isFresh ? {} : { stale: true };
-    return {
-      name,
-      ...classifier.status(),
-      options,
-      feedback,
-      remembered: gauges.remembered,
-      modelVersion,
-      ...staleness,
-    };
+    const { hosted, manifest } = this.replicas.latest(name);
+    const { feedback, gauges, modelVersion } = manifest;
+    const own = { options: hosted.options, feedback, remembered: gauges.remembered, modelVersion };
+    return { name, ...hosted.status(), ...own, ...(isFresh ? {} : { stale: true }) };
   }
 
   /** A full one may be a backup, so it is never stale. A page would rather have an old model than none. */
   async snapshot(name: string, predictOnly: boolean): Promise<Uint8Array> {
     const isFresh = await this.coverLog(name);
-    if (predictOnly) return this.replicas.latest(name).classifier.save({ predictOnly });
-    const { parts } = this.replicas.published(name);
-    if (isFresh) return Buffer.concat(parts);
+    const { hosted } = this.replicas.latest(name);
+    if (predictOnly || (isFresh && hosted.isPlain)) return hosted.snapshot(predictOnly);
+    if (isFresh) return Buffer.concat(this.replicas.published(name).parts);
     throw new ServiceError(
       "unavailable",
       "the latest snapshot may lack acknowledged labels; Kafka or a trainer is behind",
     );
   }
 
-  async predict(name: string, rows: readonly Row[], explain: boolean): Promise<(Prediction | Explanation)[]> {
-    await this.lookUp([name]);
-    const { classifier, counters } = this.replicas.recent(name);
-    // Predicting first refuses a bad row by its place in the batch.
-    const predictions = classifier.predictMany(rows);
-    counters.predictedRows += rows.length;
-    return explain ? rows.map((row) => classifier.explain(row)) : predictions;
-  }
-
-  async remember(
-    name: string,
-    ids: readonly Id[],
-    rows: readonly Row[],
-    predictions: readonly Prediction[],
-  ): Promise<boolean> {
-    try {
-      const predicted = predictions.map(({ label }) => label);
-      const written = this.labels.append(name, { type: "remember", ids, rows, predicted }).then(() => true);
-      return (await within(WAIT_MILLISECONDS.receipt, written)) ?? false;
-    } catch (error) {
-      if ((error as ServiceError).failure === "unavailable") return false;
-      throw error;
-    }
-  }
-
-  async learn(name: string, rows: readonly Row[], labels: readonly Label[], ids?: readonly Id[]): Promise<Receipt> {
-    await this.lookUp([name]);
-    this.replicas.recent(name).classifier.predictMany(rows);
-    const { unknown, ...receipt } = await this.submit(name, { type: "learn", rows, labels, ids });
-    return receipt;
-  }
-
-  async feedback(name: string, ids: readonly Id[], labels: readonly Label[]): Promise<FeedbackReceipt> {
-    await this.lookUp([name]);
-    return this.submit(name, { type: "feedback", ids, labels });
+  async versions(name: string): Promise<ModelVersion[]> {
+    await this.coverLog(name);
+    return this.replicas.published(name).manifest.versions.map(({ upload, ...version }) => version);
   }
 
   gauges(): ModelGauges[] {
@@ -198,10 +143,49 @@ class KafkaService implements Service {
   }
 
   async close(): Promise<void> {
+    await this.flushAll();
     this.stop.abort();
     await Promise.all([...this.jobs, this.trainers.stop()]);
     this.appender.close();
     this.replicas.dispose();
+  }
+
+  protected async replica(name: string): Promise<Replica> {
+    await this.lookUp([name]);
+    return this.replicas.recent(name);
+  }
+
+  protected checkCanRemember(): void {
+    this.labels.backlog.refuseIfFull();
+  }
+
+  protected async append(name: string, command: Command): Promise<number | undefined> {
+    try {
+      return await within(WAIT_MILLISECONDS.receipt, this.labels.append(name, command as Order));
+    } catch (error) {
+      if ((error as ServiceError).failure === "unavailable") return undefined;
+      throw error;
+    }
+  }
+
+  protected async ask(name: string, command: Labelling): Promise<Outcome | undefined> {
+    // The reply may have to go out before any trainer has seen it.
+    this.replicas.recent(name).check(command);
+    const receipt = await this.labels.ask(name, command, WAIT_MILLISECONDS.receipt);
+    // So that on a quiet server the caller's next prediction reflects its labels.
+    if (receipt?.published !== undefined) await this.follower.covers(name, receipt.published, WAIT_MILLISECONDS.receipt);
+    return receipt;
+  }
+
+  protected async administer(name: string, command: Command): Promise<Outcome> {
+    if (command.type === "create" || command.type === "install") this.checkRoomFor(name);
+    if (command.type !== "install") return this.order(name, command as Order);
+    return this.order(name, { type: "install", upload: await this.labels.upload(name, command.save) });
+  }
+
+  protected reinstall(name: string, undoAfter: number): Promise<Outcome> {
+    const [{ upload }] = this.replicas.published(name).manifest.versions.filter(({ version }) => version === undoAfter);
+    return this.order(name, { type: "install", upload, undoAfter });
   }
 
   /** Another replica may just have created those that are unknown. Resolves to false if that cannot be ruled out. */
@@ -216,42 +200,20 @@ class KafkaService implements Service {
 
   /** Whether, in time, the snapshots cover all that any replica or producer has written to the model's log. */
   private async coverLog(name: string): Promise<boolean> {
+    await this.flush(name);
     const end = await this.watch.labelEnd(homeOf(name, this.site.topics.labels));
     return end !== undefined && this.follower.covers(name, end, WAIT_MILLISECONDS.status);
   }
 
-  private checkRoomFor(name: string): void {
-    const { maxModels } = this.options;
-    const { all } = this.follower;
-    if (all.size >= maxModels && !all.has(name)) {
-      throw new ServiceError("conflict", `the server has its limit of ${maxModels} models`);
-    }
-  }
-
-  /** Resolves to whether it created a model, once this replica has the result. */
-  private async administer(name: string, order: Order): Promise<boolean> {
+  /** Resolves once this replica has the result. */
+  private async order(name: string, order: Order): Promise<Outcome> {
     const { administration } = WAIT_MILLISECONDS;
     const { created = false, published } = (await this.labels.ask(name, order, administration)) ?? {};
-    if (published !== undefined && (await this.follower.covers(name, published, administration))) return created;
+    if (published !== undefined && (await this.follower.covers(name, published, administration))) return { created };
     throw new ServiceError(
       "unavailable",
       "Kafka has this, but no trainer has confirmed it yet; it may still take effect",
     );
   }
 
-  private async submit(name: string, order: Order & { type: "learn" | "feedback" }): Promise<FeedbackReceipt> {
-    const { labels, ids = [] } = order;
-    const { classes, counters } = this.replicas.recent(name);
-    classes.check(labels);
-    const outcome = await this.labels.ask(name, order, WAIT_MILLISECONDS.receipt);
-    const [duplicates, unknown] = [outcome?.duplicates, outcome?.unknown].map((places = []) =>
-      places.map((at) => ids[at]),
-    );
-    const accepted = labels.length - duplicates.length - unknown.length;
-    counters.acceptedLabels += accepted;
-    if (outcome === undefined) return { accepted, duplicates, unknown, pending: true };
-    // So that on a quiet server the caller's next prediction reflects its labels.
-    if (outcome.published !== undefined) await this.follower.covers(name, outcome.published, WAIT_MILLISECONDS.receipt);
-    return { accepted, duplicates, unknown };
-  }
 }

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { Kafka } from "kafkajs";
-import { RowError } from "../../../features/row.js";
 import { Backlog } from "../../engine/backlog.js";
+import { unlessRefused } from "../../engine/commands.js";
 import { ServiceError } from "../../service.js";
 import { causeOf } from "../broker/client.js";
 import { answeredWithin, within } from "../broker/deadlines.js";
 import { Reader } from "../broker/reader.js";
 import type { Send } from "../broker/sending.js";
 import type { Topics } from "../broker/topics.js";
-import type { Order, Outcome, Upload } from "../formats/messages.js";
+import type { Order, Receipt, Upload } from "../formats/messages.js";
 import { toJson } from "../formats/parse.js";
 import { putUpload, sendCommands } from "../formats/uploads.js";
 import type { Watch } from "./watch.js";
@@ -18,8 +18,8 @@ const SLOWEST_BYTES_PER_MILLISECOND = 2_000;
 
 /** Writes the routes' commands to the labels topic, and hears from their trainers what came of them. */
 export class LabelLog {
-  private readonly backlog = new Backlog("writing to Kafka");
-  private readonly awaited = new Map<string, (outcome: Outcome) => void>();
+  readonly backlog = new Backlog("writing to Kafka");
+  private readonly awaited = new Map<string, (outcome: Receipt) => void>();
   private readonly positions = [0];
 
   constructor(
@@ -41,23 +41,21 @@ export class LabelLog {
     });
   }
 
-  /** Resolves once Kafka has it. */
-  async append(model: string, order: Order): Promise<void> {
+  /** Resolves, once Kafka has it, to an offset past it. */
+  async append(model: string, order: Order): Promise<number> {
     const command = Buffer.from(toJson(order));
     const rows = "labels" in order ? order.labels.length : "rows" in order ? order.rows.length : 1;
-    await this.write(rows, command.length, () => sendCommands(this.send, this.topics, [[model, command]]));
+    return (await this.write(rows, command.length, () => sendCommands(this.send, this.topics, [[model, command]])))(model);
   }
 
   /** Throws what the trainer refused it with. It is undefined if Kafka has the command, but no trainer answers in time. */
-  async ask(model: string, order: Order, milliseconds: number): Promise<Outcome | undefined> {
+  async ask(model: string, order: Order, milliseconds: number): Promise<Receipt | undefined> {
     const receipt = randomUUID();
-    const answer = new Promise<Outcome>((resolve) => this.awaited.set(receipt, resolve));
+    const answer = new Promise<Receipt>((resolve) => this.awaited.set(receipt, resolve));
     try {
       await this.append(model, { ...order, receipt });
       const outcome = await within(milliseconds, answer);
-      if (outcome?.error === undefined) return outcome;
-      const { failure, message, row, field } = outcome.error;
-      throw row === undefined ? new ServiceError(failure, message) : new RowError(message, row, field);
+      return outcome && unlessRefused(outcome);
     } finally {
       this.awaited.delete(receipt);
     }

@@ -1,19 +1,9 @@
-import { Classifier } from "../../../model/classifier.js";
-import { ClassQuota } from "../../engine/class-quota.js";
+import { Replica } from "../../engine/replica.js";
 import { TimeBudget } from "../../engine/time-budget.js";
 import type { Log } from "../../http/log.js";
 import { noSuchModel, ServiceError } from "../../service.js";
-import type { Manifest, Published } from "../formats/snapshots.js";
+import type { Published } from "../formats/snapshots.js";
 import type { Follower } from "./follower.js";
-
-export interface Replica {
-  /** It may be disposed of at the next turn of the event loop. */
-  readonly classifier: Classifier;
-  readonly classes: ClassQuota;
-  readonly manifest: Manifest;
-  readonly counters: { predictedRows: number; acceptedLabels: number };
-  readonly loadedAt: number;
-}
 
 /** However short the budget, so that no model starves behind a busier one. */
 const STALEST_MILLISECONDS = 10_000;
@@ -68,26 +58,21 @@ export class Replicas {
   }
 
   private drop(isGone: (name: string) => boolean): void {
-    for (const [name, { classifier }] of this.loaded) {
+    for (const [name, replica] of this.loaded) {
       if (!isGone(name)) continue;
-      classifier.dispose();
+      replica.dispose();
       this.loaded.delete(name);
     }
   }
 
-  private load(name: string, { manifest, parts }: Published, held: Replica | undefined): Replica {
-    const classifier = this.open(name, parts);
-    held?.classifier.dispose();
-    const classes = new ClassQuota(classifier.status().classes, classifier.options.classes);
-    const replica = { classifier, classes, manifest, counters: this.countersOf(name), loadedAt: performance.now() };
-    this.loaded.set(name, replica);
-    return replica;
-  }
-
-  private open(name: string, parts: readonly Buffer[]): Classifier {
+  private load(name: string, { manifest, parts }: Published, replica = new Replica()): Replica {
     let failure = this.failures.get(parts[0]);
     try {
-      if (failure === undefined) return this.budget.spend(() => Classifier.load(Buffer.concat(parts)));
+      if (failure === undefined) {
+        this.budget.spend(() => replica.load(manifest, Buffer.concat(parts), this.follower.coveredOf(name)));
+        this.loaded.set(name, replica);
+        return replica;
+      }
     } catch (error) {
       failure = `the latest snapshot of model ${name} cannot be loaded: ${(error as Error).message}`;
       this.failures.set(parts[0], failure);

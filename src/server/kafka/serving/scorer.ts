@@ -1,8 +1,7 @@
 import type { Batch, Kafka, KafkaMessage } from "kafkajs";
 import { RowError } from "../../../features/row.js";
-import type { Classifier } from "../../../model/classifier.js";
-import type { Prediction } from "../../../model/predictor.js";
-import { ServiceError } from "../../service.js";
+import { type Replica, ScoredBatch } from "../../engine/replica.js";
+import { type ServedPrediction, ServiceError } from "../../service.js";
 import { Appender } from "../broker/appender.js";
 import { createMember, groupOf } from "../broker/group.js";
 import type { Site } from "../broker/keep-running.js";
@@ -10,7 +9,7 @@ import { pipeline } from "../broker/pipeline.js";
 import { type Outgoing, type Send, sizeOf } from "../broker/sending.js";
 import type { Topic } from "../broker/topics.js";
 import { deadLetter } from "../formats/dead-letter.js";
-import { type Event, type Order, parseEvent } from "../formats/messages.js";
+import { type Event, parseEvent } from "../formats/messages.js";
 import { toJson } from "../formats/parse.js";
 import { predictionWriter } from "../formats/prediction.js";
 import { sendCommands } from "../formats/uploads.js";
@@ -49,13 +48,13 @@ export class EventScorer {
   private async score({ partition, messages }: Batch, send: Send): Promise<() => Promise<void>> {
     const { topics } = this.site;
     const slots = messages.map((message): Slot => ({ message }));
-    const commands: [string, Buffer][] = [];
+    const scored: [model: string, batch: ScoredBatch][] = [];
     const byModel = parseByModel(slots);
     // A model that has just been created must not be taken for one that does not exist.
     if (!(await this.isCurrent([...byModel.keys()]))) throw new Error("the snapshots cannot be read to their end");
     for (const [model, events] of byModel) {
-      const remembered = this.predict(model, events);
-      if (remembered !== undefined) commands.push([model, Buffer.from(toJson(remembered))]);
+      const batch = this.predict(model, events);
+      if (batch?.rows.length) scored.push([model, batch]);
     }
     const predictions: Outgoing[] = [];
     const letters: Outgoing[] = [];
@@ -65,7 +64,13 @@ export class EventScorer {
     }
     return async () => {
       // First, so that feedback on a prediction always follows its row in the log.
-      await sendCommands(send, topics, commands);
+      const commands = scored.map(([model, batch]): [string, Buffer] => [model, Buffer.from(toJson(batch.command))]);
+      // If this fails, the events are scored again.
+      const endOf = await sendCommands(send, topics, commands).catch((error: unknown) => {
+        for (const [, batch] of scored) batch.position = 0;
+        throw error;
+      });
+      for (const [model, batch] of scored) batch.position = endOf(model);
       if (predictions.length > 0)
         await send(topics.predictions, partition % topics.predictions.partitions, predictions);
       if (letters.length > 0) await send(topics["dead-letters"], 0, letters);
@@ -73,9 +78,9 @@ export class EventScorer {
     };
   }
 
-  /** Fills the slots, and returns the rows to remember. */
-  private predict(model: string, events: Parsed[]): Order | undefined {
-    let replica: ReturnType<Replicas["recent"]>;
+  /** Fills the slots, and returns what the trainer must hear of. */
+  private predict(model: string, events: Parsed[]): ScoredBatch | undefined {
+    let replica: Replica;
     try {
       replica = this.replicas.recent(model);
     } catch (error) {
@@ -84,29 +89,18 @@ export class EventScorer {
       return undefined;
     }
     const write = predictionWriter(model, replica.manifest.modelVersion);
-    const order: Order & { ids: unknown[]; rows: unknown[]; predicted: unknown[] } = {
-      type: "remember",
-      ids: [],
-      rows: [],
-      predicted: [],
-    };
-    predictEach(replica.classifier, events).forEach((answer, at) => {
-      const [slot, { id, row, remember = true }] = events[at];
+    const batch = new ScoredBatch(replica.manifest.since);
+    scoreEach(replica, events, batch).forEach((answer, at) => {
+      const [slot, { id }] = events[at];
       if (answer instanceof RowError) {
         slot.refusal = answer.reason;
         return;
       }
       const prediction = { key: slot.message.key, value: write(id, answer) };
       slot.refusal = whyUnfit(prediction, this.site.topics.predictions);
-      if (slot.refusal !== undefined) return;
-      slot.prediction = prediction;
-      replica.counters.predictedRows++;
-      if (id === undefined || !remember) return;
-      order.ids.push(id);
-      order.rows.push(row);
-      order.predicted.push(answer.label);
+      if (slot.refusal === undefined) slot.prediction = prediction;
     });
-    return order.ids.length > 0 ? order : undefined;
+    return batch;
   }
 }
 
@@ -132,11 +126,13 @@ function parseByModel(slots: Slot[]): Map<string, Parsed[]> {
 }
 
 /** All at once, or one by one if any is refused. */
-function predictEach(classifier: Classifier, events: Parsed[]): (Prediction | RowError)[] {
+function scoreEach(replica: Replica, events: Parsed[], batch: ScoredBatch): (ServedPrediction | RowError)[] {
+  const rows = events.map(([, { row }]) => row);
+  const ids = events.map(([, { id, remember = true }]) => (remember ? id : undefined));
   try {
-    return classifier.predictMany(events.map(([, { row }]) => row));
+    return replica.score(rows, ids, false, batch);
   } catch (error) {
     if (!(error instanceof RowError)) throw error;
-    return events.length === 1 ? [error] : events.flatMap((one) => predictEach(classifier, [one]));
+    return events.length === 1 ? [error] : events.flatMap((one) => scoreEach(replica, [one], batch));
   }
 }

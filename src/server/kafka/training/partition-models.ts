@@ -1,29 +1,22 @@
-import { Classifier } from "../../../model/classifier.js";
-import {
-  checkDeclared,
-  checkDefaultLabel,
-  checkInstallable,
-  checkRecreation,
-  createEmpty,
-} from "../../engine/model-options.js";
-import { DEFAULT_FEEDBACK, SERVER_LIMITS } from "../../limits.js";
-import { type FeedbackSettings, noSuchModel, ServiceError } from "../../service.js";
+import type { Command, Outcome } from "../../engine/commands.js";
+import { SERVER_LIMITS } from "../../limits.js";
+import { noSuchModel, ServiceError } from "../../service.js";
 import type { Reader } from "../broker/reader.js";
 import type { Topics } from "../broker/topics.js";
-import type { Command, Outcome } from "../formats/messages.js";
-import { invalid } from "../formats/parse.js";
+import type { Upload } from "../formats/messages.js";
 import { checkpointMessage, SnapshotView } from "../formats/snapshots.js";
-import { type Changes, LoggedModel } from "./logged-model.js";
+import { type Changes, StoredModel } from "./stored-model.js";
 
-/** A command with its upload fetched. */
-export type Ready = Exclude<Command, { type: "large" | "install" }> | { type: "install"; save: Buffer };
+/** A message of the labels topic, with its upload fetched. */
+export type Ready = Command | { readonly type: "delete" };
 
 /** The models of one partition of the labels topic, and what has changed since their last checkpoint. */
 export class PartitionModels {
   /** The offset that the last checkpoint covers. */
   storedOffset = 0;
-  private readonly models = new Map<string, LoggedModel>();
-  private readonly touched = new Set<LoggedModel>();
+  private readonly models = new Map<string, StoredModel>();
+  private readonly pages = new Map<string, Buffer>();
+  private readonly touched = new Set<StoredModel>();
   private readonly deleted: Changes[] = [];
 
   constructor(private readonly topics: Topics) {}
@@ -34,32 +27,41 @@ export class PartitionModels {
     const view = new SnapshotView(snapshots);
     for await (const message of reader.readAll(snapshots, partition)) view.take(message);
     if (!view.isWhole) throw new Error(`${snapshots.name} lacks part of a model in partition ${partition}`);
-    const pages = new Map<string, Buffer>();
     for await (const { key, value } of reader.readAll(ids, partition)) {
-      if (value === null) pages.delete(String(key));
-      else pages.set(String(key), value);
+      if (value === null) this.pages.delete(String(key));
+      // A copy, since a view would keep all of its fetch in memory.
+      else this.pages.set(String(key), Buffer.from(value));
     }
-    for (const [name, published] of view.models) this.models.set(name, LoggedModel.restore(name, published, pages));
+    for (const [name, published] of view.models) this.models.set(name, new StoredModel(name, this.pages).restore(published));
     this.storedOffset = view.offset;
   }
 
-  /** `version` is the offset after the command's. A refusal is a `ServiceError` or a `RowError`. */
-  apply(name: string, command: Ready, version: number, time: number): Outcome {
-    if (command.type === "create") return this.create(name, command.options, command.feedback, version);
-    if (command.type === "install") return this.install(name, command.save, version);
-    const model = this.models.get(name);
-    if (model === undefined) throw noSuchModel(name);
-    this.touched.add(model);
-    if (command.type === "learn") return model.learn(command.rows, command.labels, command.ids, version);
-    if (command.type === "feedback") return model.feedback(command.ids, command.labels, version);
-    if (command.type === "remember") model.remember(command.ids, command.rows, command.predicted, time);
-    else if (command.type === "expire") model.expire(command.time, version);
-    else this.remove(name, model);
-    return {};
+  /** Why each model that cannot be loaded takes nothing but a replacement. */
+  get failures(): string[] {
+    return [...this.models.values()].flatMap(({ model }) => model.failure ?? []);
+  }
+
+  /** `position` is the offset after the command's. A refusal is a `ServiceError` or a `RowError`. */
+  apply(name: string, command: Ready, position: number, time: number): Outcome {
+    const held = this.models.get(name);
+    if (command.type === "delete") return this.remove(name, held);
+    const { partitionModels } = SERVER_LIMITS;
+    if (held === undefined && this.models.size >= partitionModels && ["create", "install"].includes(command.type)) {
+      throw new ServiceError("conflict", `the model's partition has its limit of ${partitionModels} models`);
+    }
+    const stored = held ?? new StoredModel(name, this.pages);
+    const outcome = stored.model.apply(command, position, time);
+    this.models.set(name, stored);
+    this.touched.add(stored);
+    return outcome;
   }
 
   withExpiredRows(time: number): string[] {
-    return [...this.models].flatMap(([name, model]) => (model.expiredIds(time, 1).length > 0 ? [name] : []));
+    return [...this.models].flatMap(([name, { model }]) => (model.nextExpiry <= time ? [name] : []));
+  }
+
+  async uploadVersions(upload: (model: string, bytes: Uint8Array) => Promise<Upload>): Promise<void> {
+    for (const stored of this.touched) await stored.uploadVersions(upload);
   }
 
   /** The messages of a checkpoint at `offset`. If they cannot be written, all of this must be restored anew. */
@@ -77,60 +79,15 @@ export class PartitionModels {
   }
 
   dispose(): void {
-    for (const { classifier } of this.models.values()) classifier.dispose();
+    for (const { model } of this.models.values()) model.dispose();
   }
 
-  private create(
-    name: string,
-    options: Record<string, unknown>,
-    feedback: FeedbackSettings | undefined,
-    version: number,
-  ): Outcome {
-    const empty = createEmpty(options);
-    const existing = this.models.get(name);
-    checkDeclared(feedback?.defaultLabel, empty.options);
-    if (existing === undefined) return this.add(name, Classifier.load(empty.bytes), feedback, version);
-    checkRecreation(name, existing.classifier.options, empty.options, { options, feedback });
-    checkDeclared(feedback?.defaultLabel, existing.classifier.options);
-    existing.settings = feedback ?? existing.settings;
-    this.touched.add(existing);
-    return { created: false };
-  }
-
-  private install(name: string, save: Buffer, version: number): Outcome {
-    const existing = this.models.get(name);
-    let classifier: Classifier | undefined;
-    try {
-      classifier = Classifier.load(save);
-      const { predictOnly, classes } = classifier.status();
-      checkInstallable({ predictOnly, options: classifier.options });
-      checkDefaultLabel(existing?.settings.defaultLabel, { options: classifier.options, classes });
-    } catch (error) {
-      classifier?.dispose();
-      throw invalid((error as Error).message);
-    }
-    if (existing === undefined) return this.add(name, classifier, undefined, version);
-    existing.replace(classifier, version);
-    this.touched.add(existing);
-    return { created: false };
-  }
-
-  private add(name: string, classifier: Classifier, feedback: FeedbackSettings | undefined, version: number): Outcome {
-    const { partitionModels } = SERVER_LIMITS;
-    if (this.models.size >= partitionModels) {
-      classifier.dispose();
-      throw new ServiceError("conflict", `the model's partition has its limit of ${partitionModels} models`);
-    }
-    const model = new LoggedModel(name, classifier, feedback ?? DEFAULT_FEEDBACK, version);
-    this.models.set(name, model);
-    this.touched.add(model);
-    return { created: true };
-  }
-
-  private remove(name: string, model: LoggedModel): void {
-    this.deleted.push(model.deletions());
-    this.touched.delete(model);
+  private remove(name: string, stored: StoredModel | undefined): Outcome {
+    if (stored === undefined) throw noSuchModel(name);
+    this.deleted.push(stored.deletions());
+    this.touched.delete(stored);
     this.models.delete(name);
-    model.classifier.dispose();
+    stored.model.dispose();
+    return {};
   }
 }

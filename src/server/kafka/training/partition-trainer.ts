@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Kafka, Producer } from "kafkajs";
-import { RowError } from "../../../features/row.js";
-import { ServiceError } from "../../service.js";
+import { isAdministration, type Outcome, refusalOf } from "../../engine/commands.js";
 import { openProducer } from "../broker/client.js";
 import { groupOf } from "../broker/group.js";
 import type { Site } from "../broker/keep-running.js";
@@ -9,9 +8,9 @@ import { Reader, type StoredMessage } from "../broker/reader.js";
 import { type Outgoing, type Send, sendingThrough, sizeOf } from "../broker/sending.js";
 import { homeOf } from "../broker/topics.js";
 import { deadLetter } from "../formats/dead-letter.js";
-import { type Command, type Outcome, parseCommand, parseModelKey } from "../formats/messages.js";
+import { type Command, parseCommand, parseModelKey } from "../formats/messages.js";
 import { invalid, toJson } from "../formats/parse.js";
-import { getUpload, sendCommands } from "../formats/uploads.js";
+import { getUpload, putUpload, sendCommands } from "../formats/uploads.js";
 import { Pace } from "./pace.js";
 import { PartitionModels, type Ready } from "./partition-models.js";
 
@@ -26,7 +25,6 @@ const POLL_MILLISECONDS = 500;
 const TURN_MILLISECONDS = 20;
 /** Messages to pass on that force a checkpoint. */
 const HELD_BYTES = 16 * 2 ** 20;
-const ADMINISTRATION: readonly Command["type"][] = ["create", "install", "delete"];
 
 /** Trains the models of one partition until `stop`. After a failure nothing that it holds can be trusted. */
 export async function trainPartition(
@@ -44,6 +42,7 @@ export async function trainPartition(
   const models = new PartitionModels(site.topics);
   try {
     await models.restore(reader, partition);
+    for (const failure of models.failures) site.log("error", failure);
     site.log("info", "training", { partition, offset: models.storedOffset });
     await new PartitionTrainer(site, partition, producer, reader, models).run(stop);
   } finally {
@@ -124,12 +123,11 @@ class PartitionTrainer {
       if (command.type === "expire" || command.type === "delete") this.expiring.delete(name);
       outcome = this.models.apply(name, await this.complete(command), message.offset + 1, message.time);
     } catch (error) {
-      outcome = { error: refusalOf(error) };
+      outcome = refusalOf(error);
     }
-    const isAdministration = command !== undefined && ADMINISTRATION.includes(command.type);
-    this.isUrgent ||= isAdministration;
+    this.isUrgent ||= command !== undefined && isAdministration(command);
     if (command?.receipt !== undefined) this.receipts.push([command.receipt, outcome]);
-    const cause = whyRefused(command, outcome, isAdministration);
+    const cause = whyRefused(command, outcome);
     if (cause === undefined) return;
     const letter = deadLetter(this.site.topics, this.site.topics.labels, this.partition, message, cause);
     this.deadLetters.push(letter);
@@ -144,7 +142,7 @@ class PartitionTrainer {
   private async complete(command: Command): Promise<Ready> {
     if (command.type === "large") throw invalid("an upload points to another");
     if (command.type !== "install") return command;
-    return { type: "install", save: await getUpload(this.reader, this.site.topics, command.upload) };
+    return { ...command, save: await getUpload(this.reader, this.site.topics, command.upload) };
   }
 
   private enqueue(model: string, command: Buffer): void {
@@ -165,6 +163,7 @@ class PartitionTrainer {
     const { site, partition, position, commands, deadLetters } = this;
     const { topics } = site;
     const started = performance.now();
+    await this.models.uploadVersions((model, save) => putUpload(site.send, topics, model, save));
     const { snapshots, ids } = this.models.checkpoint(position);
     const transaction = await this.producer.transaction();
     const send = sendingThrough(transaction);
@@ -200,23 +199,11 @@ class PartitionTrainer {
   }
 }
 
-/** Any other error is ours, and not the message's. */
-function refusalOf(error: unknown): Outcome["error"] {
-  if (error instanceof RowError)
-    return { failure: "invalid", message: error.reason, row: error.row, field: error.field };
-  if (error instanceof ServiceError) return { failure: error.failure, message: error.message };
-  throw error;
-}
-
 /** The cause of a dead letter, if one is due. A caller that waits for a receipt is told the lesser faults by it. */
-function whyRefused(
-  command: Command | undefined,
-  { error, unknown = [] }: Outcome,
-  isAdministration: boolean,
-): string | undefined {
+function whyRefused(command: Command | undefined, { error, unknown = [] }: Outcome): string | undefined {
   const isAwaited = command?.receipt !== undefined;
   if (error !== undefined) {
-    if (isAwaited && isAdministration) return undefined;
+    if (isAwaited && isAdministration(command)) return undefined;
     return error.row === undefined ? error.message : `row ${error.row}: ${error.message}`;
   }
   if (isAwaited || command?.type !== "feedback" || unknown.length === 0) return undefined;

@@ -1,9 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, readSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { open, type RootDatabase, type Transaction } from "lmdb";
 
-const LAYOUT = { format: "skewstream-server", version: 1 } as const;
+const LAYOUT = { format: "skewstream-server", version: 2 } as const;
 const LAYOUT_FILE = "layout.json";
+const DATABASE_FILE = "models.mdb";
+const LMDB_MAGIC = Buffer.from("dec0efbe", "hex");
 /** What a new volume, a file manager or an interrupted first start leaves in a directory that is otherwise empty. */
 const IGNORED = /^(\..*|lost\+found)$/;
 
@@ -21,7 +23,7 @@ export async function claimDirectory(path: string): Promise<Directory> {
   const real = realpathSync(path);
   const inUse = new Error(`another server is using the directory ${path}`);
   if (heldHere.has(real)) throw inUse;
-  checkLayout(real);
+  const isOlder = checkLayout(real) < LAYOUT.version;
 
   // Node has no file locks, but LMDB's table of readers rests on them: it lists a process for exactly as long as it
   // lives, however it ends.
@@ -36,7 +38,11 @@ export async function claimDirectory(path: string): Promise<Directory> {
   // Looked at before joining it, since a server in another container may have this very pid, and after, for a tie.
   if (readerCount(lock) === 0) {
     reader = lock.useReadTransaction();
-    if (readerCount(lock) === 1) return { databasePath: join(real, "models.mdb"), release };
+    if (readerCount(lock) === 1) {
+      // Before any model is migrated, so that an older server never sees the directory half empty.
+      if (isOlder) writeLayout(real);
+      return { databasePath: join(real, DATABASE_FILE), release };
+    }
   }
   await release();
   throw inUse;
@@ -47,15 +53,26 @@ function readerCount(lock: RootDatabase): number {
   return lock.readerList().match(/^\s*\d+\s/gm)?.length ?? 0;
 }
 
-/** It writes only to a directory that is empty. */
-function checkLayout(directory: string): void {
+function writeLayout(directory: string): void {
+  const draft = join(directory, `.${LAYOUT_FILE}.${process.pid}`);
+  writeFileSync(draft, `${JSON.stringify(LAYOUT)}\n`, { flush: true });
+  renameSync(draft, join(directory, LAYOUT_FILE));
+}
+
+function isDatabase(path: string): boolean {
+  const [file, head] = [openSync(path, "r"), Buffer.alloc(32)];
+  readSync(file, head);
+  closeSync(file);
+  return head.includes(LMDB_MAGIC);
+}
+
+/** Returns its version. It writes only to a directory that is empty, or holds a backup alone. */
+function checkLayout(directory: string): number {
   const file = join(directory, LAYOUT_FILE);
   const names = readdirSync(directory).filter((name) => !IGNORED.test(name));
-  if (names.length === 0) {
-    const draft = join(directory, `.${LAYOUT_FILE}.${process.pid}`);
-    writeFileSync(draft, `${JSON.stringify(LAYOUT)}\n`, { flush: true });
-    renameSync(draft, file);
-    return;
+  if (names.every((name) => name === DATABASE_FILE && isDatabase(join(directory, name)))) {
+    writeLayout(directory);
+    return LAYOUT.version;
   }
   const foreign = `${directory} is not empty, and is not a Skewstream server's directory; give a new or empty one`;
   if (!names.includes(LAYOUT_FILE)) throw new Error(foreign);
@@ -66,9 +83,8 @@ function checkLayout(directory: string): void {
     throw new Error(`${file} cannot be read: ${(cause as Error).message}`, { cause });
   }
   if (found?.format !== LAYOUT.format) throw new Error(foreign);
-  if (found.version !== LAYOUT.version) {
-    throw new Error(
-      `${file} has layout version ${found.version}; this Skewstream reads ${LAYOUT.version}, so use a newer one`,
-    );
-  }
+  if (found.version === 1 || found.version === LAYOUT.version) return found.version;
+  throw new Error(
+    `${file} has layout version ${found.version}; this Skewstream reads up to ${LAYOUT.version}, so use a newer one`,
+  );
 }
