@@ -16,8 +16,8 @@ import {
 import type { Explanation, Prediction } from "../model/predictor.js";
 import { Arena } from "../wasm/heap.js";
 import { Checks } from "./checks.js";
-import { explainEvent } from "./explanation.js";
 import type { Id } from "./event-reader.js";
+import { explainEvent } from "./explanation.js";
 import { EventMachine, type LabelOutcome } from "./machine.js";
 import {
   type EventClassifierOptions,

@@ -51,7 +51,9 @@ export class Lessons {
       saveEntries(function* (): Generator<Entry> {
         for (const { id, record, verdict } of lessons) yield [id, withVerdict(record, verdict)];
       });
-    const mistakes = this.ready.flatMap(({ mistake }, place) => (mistake ? [{ place, ...mistake, position: undefined }] : []));
+    const mistakes = this.ready.flatMap(({ mistake }, place) =>
+      mistake ? [{ place, ...mistake, position: undefined }] : [],
+    );
     return { ready: entriesOf(this.ready), held: entriesOf(this.held), mistakes };
   }
 

@@ -122,7 +122,8 @@ export class LoggedModel {
   }
 
   private openQueues(ranges?: Manifest["queues"]): Record<QueueName, PagedQueue> {
-    const open = (queue: QueueName): PagedQueue => new PagedQueue((page) => this.readPage(queue, page), ranges?.[queue]);
+    const open = (queue: QueueName): PagedQueue =>
+      new PagedQueue((page) => this.readPage(queue, page), ranges?.[queue]);
     return { waiting: open("waiting"), labelled: open("labelled"), settled: open("settled") };
   }
 
@@ -192,7 +193,11 @@ export class LoggedModel {
     this.eachReadable(rows, (event, at) => {
       // History that was read under another model may mean something else.
       const own = codes !== undefined && since === this.since ? Buffer.from(codes[at], "base64") : undefined;
-      hosted.machine.score(event, idText(ids[at]), { label: predicted[at], standsFor: standsFor?.[at] ?? 1, codes: own });
+      hosted.machine.score(event, idText(ids[at]), {
+        label: predicted[at],
+        standsFor: standsFor?.[at] ?? 1,
+        codes: own,
+      });
     });
   }
 

@@ -87,7 +87,9 @@ export class Replica {
     } else {
       predictions = checks
         .events(rows)
-        .map((event) => (explain ? explainEvent(machine, event) : model.predict(machine.rowOf(event) as unknown as Row)));
+        .map((event) =>
+          explain ? explainEvent(machine, event) : model.predict(machine.rowOf(event) as unknown as Row),
+        );
     }
     this.counters.predictedRows += rows.length;
     return predictions;
@@ -125,7 +127,8 @@ export class Replica {
     const events = checks.events(rows);
     if (batch.events.length === 0) this.tail.push(batch);
     this.tailEvents += events.length;
-    while (this.tailEvents > LONGEST_TAIL && this.tail.length > 1) this.tailEvents -= this.tail.splice(0, 1)[0].events.length;
+    while (this.tailEvents > LONGEST_TAIL && this.tail.length > 1)
+      this.tailEvents -= this.tail.splice(0, 1)[0].events.length;
     machine.watcher = {
       scored(scored) {
         for (const { codes, firstCode, codeCount } of scored) {

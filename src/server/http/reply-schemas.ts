@@ -35,7 +35,10 @@ export function refusals(...statuses: (keyof typeof REFUSALS)[]): Record<number,
 }
 
 export function media(type: string, description: string): Schema {
-  return { description, content: { [type]: { schema: type.startsWith("text/") ? text : { ...text, format: "binary" } } } };
+  return {
+    description,
+    content: { [type]: { schema: type.startsWith("text/") ? text : { ...text, format: "binary" } } },
+  };
 }
 
 export function noBody(description: string): Schema {

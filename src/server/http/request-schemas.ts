@@ -56,7 +56,8 @@ export const feedbackSettings = closedObject(
       maximum: Number.MAX_SAFE_INTEGER,
     },
     auditShare: {
-      description: "The share of unflagged rows with ids that are marked for review, and whose labels stand for the rest.",
+      description:
+        "The share of unflagged rows with ids that are marked for review, and whose labels stand for the rest.",
       type: "number",
       minimum: 1 / LIMITS.mostWeight,
       maximum: 1,

@@ -66,7 +66,9 @@ export async function resolveSettings(given: ServeOptions, environment: NodeJS.P
     tokenIn(environment, `SKEWSTREAM_${kind}TOKEN`),
   );
   if (readToken !== undefined && (token === undefined || token === readToken || predictToken === readToken)) {
-    throw new Error("SKEWSTREAM_READ_TOKEN restricts nothing unless SKEWSTREAM_TOKEN is set, and the tokens all differ");
+    throw new Error(
+      "SKEWSTREAM_READ_TOKEN restricts nothing unless SKEWSTREAM_TOKEN is set, and the tokens all differ",
+    );
   }
   if (predictToken !== undefined && (token === undefined || token === predictToken)) {
     throw new Error("SKEWSTREAM_PREDICT_TOKEN restricts nothing unless SKEWSTREAM_TOKEN is set to another token");

@@ -111,7 +111,11 @@ export class SnapshotView {
     return { manifest: own, parts };
   }
 
-  private parse<Schema extends v.GenericSchema>(schema: Schema, value: Buffer | null, latest?: number): v.InferOutput<Schema> {
+  private parse<Schema extends v.GenericSchema>(
+    schema: Schema,
+    value: Buffer | null,
+    latest?: number,
+  ): v.InferOutput<Schema> {
     try {
       return parseMessage(schema, value, latest);
     } catch (error) {

@@ -50,6 +50,7 @@ export async function sendCommands(
     byPartition.set(home, messages);
   }
   const ends: number[] = [];
-  for (const [partition, messages] of byPartition) ends[partition] = 1 + (await send(topics.labels, partition, messages));
+  for (const [partition, messages] of byPartition)
+    ends[partition] = 1 + (await send(topics.labels, partition, messages));
   return (model) => ends[homeOf(model, topics.labels)];
 }

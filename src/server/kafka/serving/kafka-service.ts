@@ -173,7 +173,8 @@ class KafkaService extends Engine implements Service {
     this.replicas.recent(name).check(command);
     const receipt = await this.labels.ask(name, command, WAIT_MILLISECONDS.receipt);
     // So that on a quiet server the caller's next prediction reflects its labels.
-    if (receipt?.published !== undefined) await this.follower.covers(name, receipt.published, WAIT_MILLISECONDS.receipt);
+    if (receipt?.published !== undefined)
+      await this.follower.covers(name, receipt.published, WAIT_MILLISECONDS.receipt);
     return receipt;
   }
 
@@ -215,5 +216,4 @@ class KafkaService extends Engine implements Service {
       "Kafka has this, but no trainer has confirmed it yet; it may still take effect",
     );
   }
-
 }

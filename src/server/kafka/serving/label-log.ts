@@ -45,7 +45,9 @@ export class LabelLog {
   async append(model: string, order: Order): Promise<number> {
     const command = Buffer.from(toJson(order));
     const rows = "labels" in order ? order.labels.length : "rows" in order ? order.rows.length : 1;
-    return (await this.write(rows, command.length, () => sendCommands(this.send, this.topics, [[model, command]])))(model);
+    return (await this.write(rows, command.length, () => sendCommands(this.send, this.topics, [[model, command]])))(
+      model,
+    );
   }
 
   /** Throws what the trainer refused it with. It is undefined if Kafka has the command, but no trainer answers in time. */

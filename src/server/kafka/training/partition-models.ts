@@ -32,7 +32,8 @@ export class PartitionModels {
       // A copy, since a view would keep all of its fetch in memory.
       else this.pages.set(String(key), Buffer.from(value));
     }
-    for (const [name, published] of view.models) this.models.set(name, new StoredModel(name, this.pages).restore(published));
+    for (const [name, published] of view.models)
+      this.models.set(name, new StoredModel(name, this.pages).restore(published));
     this.storedOffset = view.offset;
   }
 
