@@ -59,6 +59,9 @@ export interface ModelStatus extends Status {
   feedback: FeedbackSettings;
   /** Rows that wait for feedback. */
   remembered: number;
+  /** With `time` or `entities`: the model's clock in Unix milliseconds, and the entities that have a history. */
+  time?: number | null;
+  entities?: number;
   /** On Kafka: grows whenever the model changes. */
   modelVersion?: number;
   /** On Kafka: it may lack acknowledged labels. */

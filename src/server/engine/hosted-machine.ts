@@ -5,8 +5,8 @@ import { createParts, holdsEvents, loadParts, saveParts } from "../../events/par
 import { statusOf } from "../../events/status.js";
 import { Classifier } from "../../model/classifier.js";
 import type { ResolvedOptions } from "../../model/options.js";
-import type { Status } from "../../model/status.js";
 import { Arena } from "../../wasm/heap.js";
+import type { ModelStatus } from "../service.js";
 
 /** The state machine of `skewstream/events`, as a server makes, loads and shows it. */
 export class HostedMachine {
@@ -56,9 +56,12 @@ export class HostedMachine {
     if (this.machine.settings.time === undefined) this.machine.advance(milliseconds / 1000);
   }
 
-  status(): Status {
-    const { waiting, ledgerBytes, ...status } = statusOf(this.machine, this.arena.bytes);
-    return { ...status, bytes: status.bytes - ledgerBytes };
+  /** It leaves out what only the trainer's own machine could say. */
+  status(): Omit<ModelStatus, "name" | "options" | "feedback" | "remembered"> {
+    const all = statusOf(this.machine, this.arena.bytes);
+    const { waiting, correctable, scored, expired, evicted, corrected, historyBytes, ledgerBytes, ...rest } = all;
+    const { time, entities, ...status } = rest;
+    return { ...status, bytes: status.bytes - ledgerBytes, ...(this.isPlain ? {} : { time, entities }) };
   }
 
   /** Without the events that wait. */

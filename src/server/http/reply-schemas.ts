@@ -84,7 +84,7 @@ export const modelList = { ...object({ models: listOf(text) }), description: "Th
 export const health = { ...object({ status: { enum: ["ok"] } }), description: "The server can predict and learn." };
 
 export function modelStatus(description: string): Schema {
-  const keys: Record<Exclude<keyof ModelStatus, "modelVersion" | "stale">, Schema> = {
+  const keys: Record<Exclude<keyof ModelStatus, "time" | "entities" | "modelVersion" | "stale">, Schema> = {
     name: text,
     learner: text,
     predictOnly: { type: "boolean" },
@@ -105,7 +105,9 @@ export function modelStatus(description: string): Schema {
     feedback: feedbackSettings,
     remembered: { ...count, description: "Rows that wait for feedback." },
   };
+  const time = { type: ["integer", "null"], description: "Of a model of events: its clock, in Unix milliseconds." };
+  const entities = { ...count, description: "Of a model of events: the ids that have a history." };
   const growing = { ...count, description: "On Kafka: it grows whenever the model changes." };
   const stale = onKafka("true if it may lack acknowledged labels.");
-  return { ...object(keys, { modelVersion: growing, stale }), description };
+  return { ...object(keys, { time, entities, modelVersion: growing, stale }), description };
 }
