@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Classifier } from "../../../src/index.js";
+import { HostedMachine } from "../../../src/server/engine/hosted-machine.js";
 import { homeOf } from "../../../src/server/kafka/broker/topics.js";
 import { parseCommand } from "../../../src/server/kafka/formats/messages.js";
 import { SnapshotView } from "../../../src/server/kafka/formats/snapshots.js";
 import { PartitionModels } from "../../../src/server/kafka/training/partition-models.js";
-import { asRead, compacted, restored, topicsOf } from "./stored.js";
+import { asRead, checkpointOf, compacted, restored, topicsOf } from "./stored.js";
 
 const topics = topicsOf(400);
 const CREATE = { type: "create", options: { learner: "naive-bayes", chunkSize: 2 } };
@@ -17,7 +17,7 @@ function viewOf(messages) {
   return view;
 }
 
-const statusIn = (view, name) => Classifier.load(Buffer.concat(view.models.get(name).parts)).status();
+const statusIn = (view, name) => HostedMachine.load(Buffer.concat(view.models.get(name).parts)).status();
 
 // Never rewrite this fixture: it stands for what users have in their brokers.
 test("topics of version 1 open whole, and their log goes on", async () => {
@@ -29,10 +29,24 @@ test("topics of version 1 open whole, and their log goes on", async () => {
     return models.apply(key, parseCommand(Buffer.from(value)), models.storedOffset + at + 1, time);
   });
   expect(outcomes).toEqual([{ duplicates: [0] }, { duplicates: [1], unknown: [2] }, {}, {}, { created: true }, {}]);
-  const view = viewOf([...stored.snapshots, ...models.checkpoint(fixture.labels.length).snapshots]);
+  const written = await checkpointOf(models, fixture.labels.length);
+  const view = viewOf([...stored.snapshots, ...written.snapshots]);
   expect([...view.models.keys()]).toEqual(["mail"]);
   expect(statusIn(view, "mail").counts).toEqual({ spam: 2, ham: 3 });
   expect(view.models.get("mail").manifest.gauges).toMatchObject({ remembered: 1, expiredRows: 1 });
+
+  const [snapshots, ids] = ["snapshots", "ids"].map((name) => compacted([...stored[name], ...written[name]]));
+  expect(ids.filter(({ key }) => /remembered|learned/.test(key))).toEqual([]);
+  const successor = await restored(topics, { snapshots, ids });
+  const feedback = { type: "feedback", ids: [1, 3, 4, 5, 6, 9], labels: Array(6).fill("spam") };
+  for (const trainer of [models, successor]) {
+    expect(trainer.apply("mail", feedback, 11, 71_000)).toEqual({ duplicates: [0, 1, 2, 3], unknown: [5] });
+  }
+  const [own, inherited] = [await checkpointOf(models, 11), await checkpointOf(successor, 11)].map((next) =>
+    viewOf([...snapshots, ...next.snapshots]),
+  );
+  expect(statusIn(inherited, "mail").counts).toEqual({ spam: 3, ham: 3 });
+  expect(inherited.models.get("mail").parts).toEqual(own.models.get("mail").parts);
 });
 
 test("a model's partition is that of Java's client", () => {
@@ -46,13 +60,13 @@ test("a model's partition is that of Java's client", () => {
   }
 });
 
-test("a reader never joins the parts of two versions, when compaction overtakes it", () => {
+test("a reader never joins the parts of two versions, when compaction overtakes it", async () => {
   const models = new PartitionModels(topics);
   models.apply("mail", CREATE, 1, 0);
   models.apply("mail", learning(1), 2, 0);
-  const older = models.checkpoint(2).snapshots;
+  const older = (await checkpointOf(models, 2)).snapshots;
   models.apply("mail", learning(4), 3, 0);
-  const newer = models.checkpoint(3).snapshots;
+  const newer = (await checkpointOf(models, 3)).snapshots;
   expect(viewOf(older.slice(1))).toMatchObject({ offset: 0, isWhole: false });
   expect(viewOf([...older, newer[0], newer.at(-1)])).toMatchObject({ offset: 2, isWhole: false });
   expect(statusIn(viewOf([...older.slice(1), ...newer]), "mail").learned).toBe(5);
@@ -64,11 +78,11 @@ test("a deleted model leaves nothing to compaction, even if its name is used aga
     models.apply(name, CREATE, 1, 0);
     models.apply(name, { ...learning(3), ids: [1, 2, 3] }, 2, 0);
   }
-  const first = models.checkpoint(2);
+  const first = await checkpointOf(models, 2);
   for (const name of ["gone", "again"]) models.apply(name, { type: "delete" }, 3, 0);
   models.apply("again", CREATE, 4, 0);
   models.apply("again", { ...learning(1), ids: [3] }, 5, 0);
-  const second = models.checkpoint(5);
+  const second = await checkpointOf(models, 5);
   const [snapshots, ids] = ["snapshots", "ids"].map((name) => compacted([...first[name], ...second[name]]));
   expect([...snapshots, ...ids].filter(({ key }) => key.includes("gone"))).toEqual([]);
   const successor = await restored(topics, { snapshots, ids });
@@ -83,7 +97,7 @@ test("a checkpoint of a later version, or of other partitions, is refused", () =
   expect(() => viewOf(checkpoint({ partitions: 4 }))).toThrow("was written with 4 partitions");
 });
 
-test("a trainer refuses an undeclared label or default label, and goes on", () => {
+test("a trainer refuses an undeclared label or default label, and goes on", async () => {
   const models = new PartitionModels(topics);
   const options = { ...CREATE.options, classes: ["ham", "spam"] };
   const feedback = { maxRows: 1, maxAgeSeconds: 1, defaultLabel: "Ham" };
@@ -94,5 +108,5 @@ test("a trainer refuses an undeclared label or default label, and goes on", () =
   expectRefused({ type: "create", options: {}, feedback });
   expectRefused({ ...learning(2), labels: ["ham", "Ham"] });
   models.apply("mail", learning(1), 3, 0);
-  expect(statusIn(viewOf(models.checkpoint(3).snapshots), "mail").learned).toBe(1);
+  expect(statusIn(viewOf((await checkpointOf(models, 3)).snapshots), "mail").learned).toBe(1);
 });

@@ -21,3 +21,9 @@ export const compacted = (messages) =>
   messages.filter(
     ({ key, value }, at) => value !== null && messages.findLastIndex((other) => other.key === key) === at,
   );
+
+/** What a trainer writes at `offset`, but for the versions' saves. */
+export async function checkpointOf(models, offset) {
+  await models.uploadVersions(async () => ({ partition: 0, key: "k", first: 0, last: 1, parts: 1 }));
+  return models.checkpoint(offset);
+}
