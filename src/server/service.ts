@@ -106,6 +106,7 @@ export interface KafkaGauges {
   readonly isReachable: boolean;
   readonly deadLetters: number;
   readonly labelLag: readonly number[];
+  readonly labelGaps: readonly number[];
   readonly eventLag: readonly number[];
   readonly training: readonly number[];
 }

@@ -21,6 +21,11 @@ const KAFKA_METRICS: Record<keyof KafkaGauges, [name: string, help: string, labe
   isReachable: ["kafka_up", "1 while a broker answers."],
   deadLetters: ["kafka_dead_letters_total", "Messages that this process refused."],
   labelLag: ["kafka_label_lag", "Messages of the labels topic that this replica's snapshots lack.", ["partition"]],
+  labelGaps: [
+    "kafka_label_gaps_total",
+    "Times that a trainer found the labels topic restored, recreated or cut by retention. Labels may have been lost.",
+    ["partition"],
+  ],
   eventLag: ["kafka_event_lag", "Events that the scorers have yet to answer.", ["partition"]],
   training: [
     "kafka_training",

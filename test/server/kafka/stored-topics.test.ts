@@ -25,8 +25,8 @@ test("topics of version 1 open whole, and their log goes on", async () => {
   const decode = ({ base64, ...message }) => ({ ...message, value: message.value ?? Buffer.from(base64, "base64") });
   const stored = { snapshots: fixture.snapshots.map(decode), ids: fixture.ids.map(decode) };
   const models = await restored(topics, stored);
-  const outcomes = fixture.labels.slice(models.storedOffset).map(({ key, value, time }, at) => {
-    return models.apply(key, parseCommand(Buffer.from(value)), models.storedOffset + at + 1, time);
+  const outcomes = fixture.labels.slice(models.stored.offset).map(({ key, value, time }, at) => {
+    return models.apply(key, parseCommand(Buffer.from(value)), models.stored.offset + at + 1, time);
   });
   expect(outcomes).toEqual([{ duplicates: [0] }, { duplicates: [1], unknown: [2] }, {}, {}, { created: true }, {}]);
   const written = await checkpointOf(models, fixture.labels.length);
@@ -67,8 +67,8 @@ test("a reader never joins the parts of two versions, when compaction overtakes 
   const older = (await checkpointOf(models, 2)).snapshots;
   models.apply("mail", learning(4), 3, 0);
   const newer = (await checkpointOf(models, 3)).snapshots;
-  expect(viewOf(older.slice(1))).toMatchObject({ offset: 0, isWhole: false });
-  expect(viewOf([...older, newer[0], newer.at(-1)])).toMatchObject({ offset: 2, isWhole: false });
+  expect(viewOf(older.slice(1))).toMatchObject({ progress: { offset: 0 }, isWhole: false });
+  expect(viewOf([...older, newer[0], newer.at(-1)])).toMatchObject({ progress: { offset: 2 }, isWhole: false });
   expect(statusIn(viewOf([...older.slice(1), ...newer]), "mail").learned).toBe(5);
 });
 

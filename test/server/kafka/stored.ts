@@ -25,5 +25,5 @@ export const compacted = (messages) =>
 /** What a trainer writes at `offset`, but for the versions' saves. */
 export async function checkpointOf(models, offset) {
   await models.uploadVersions(async () => ({ partition: 0, key: "k", first: 0, last: 1, parts: 1 }));
-  return models.checkpoint(offset);
+  return models.checkpoint({ ...models.stored, offset });
 }

@@ -105,6 +105,6 @@ export const parseEvent = (value: Buffer | null): Event => parseMessage(event, v
 
 /** What a trainer says of a command. */
 export interface Receipt extends Outcome {
-  /** The offset of a checkpoint that has it, if one followed at once. */
+  /** The position of a checkpoint that has it, if one followed at once. */
   readonly published?: number;
 }

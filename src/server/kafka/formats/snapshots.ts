@@ -14,7 +14,7 @@ const range = v.pipe(v.tuple([count, count]), v.readonly());
 
 const MANIFEST_VERSION = 2;
 
-/** A position in the log is the offset after a message. */
+/** A message's position in the log is the offset after it, plus the checkpoint's `base`. */
 const manifest = v.object({
   modelVersion: count,
   since: count,
@@ -37,7 +37,36 @@ const manifest = v.object({
   }),
 });
 
-const checkpoint = v.object({ offset: count, partitions: count, models: v.array(v.string()) });
+const checkpoint = v.object({
+  offset: count,
+  base: v.optional(count, 0),
+  gaps: v.optional(count, 0),
+  last: v.optional(v.object({ offset: count, time: v.number() })),
+  newest: v.optional(v.number()),
+  partitions: count,
+  models: v.array(v.string()),
+});
+
+/** How far a checkpoint has come in its partition of the labels topic. */
+export interface Progress {
+  /** Every message before this one is in its models. */
+  readonly offset: number;
+  /** Added to offsets, so that positions go on growing when the topic is replaced. */
+  readonly base: number;
+  /** How often a trainer has found messages missing. */
+  readonly gaps: number;
+  /** The last message that it covers, by which to know the topic again. */
+  readonly last?: { readonly offset: number; readonly time: number };
+  /** The latest time of any message that it covers. */
+  readonly newest: number;
+}
+
+export const NO_PROGRESS: Progress = { offset: 0, base: 0, gaps: 0, newest: 0 };
+
+export const positionOf = ({ base, offset }: Progress): number => base + offset;
+
+/** The `base` of a topic that replaces the one which this covers. */
+export const nextBase = (progress: Progress): number => positionOf(progress) + 1;
 
 export type Manifest = v.InferOutput<typeof manifest>;
 
@@ -70,8 +99,7 @@ export function partDeletions(name: string, from: number, to: number): Outgoing[
 
 /** One partition of the topic, as of the last whole checkpoint that it has been given. */
 export class SnapshotView {
-  /** Every message of the labels partition before this offset is in `models`. */
-  offset = 0;
+  progress = NO_PROGRESS;
   models: ReadonlyMap<string, Published> = new Map();
   /** False after a checkpoint whose parts compaction has replaced. Their successors, and another checkpoint, follow. */
   isWhole = true;
@@ -79,22 +107,23 @@ export class SnapshotView {
 
   constructor(private readonly topic: Topic) {}
 
-  take({ key, value, headers }: StoredMessage): void {
+  take({ key, value, headers, time }: StoredMessage): void {
     const name = String(key);
-    if (name === CHECKPOINT_KEY) this.advance(this.parse(checkpoint, value));
+    if (name === CHECKPOINT_KEY) this.advance(this.parse(checkpoint, value), time);
     else if (value === null) this.latest.delete(name);
     // A copy, since a view would keep all of its fetch in memory.
     else this.latest.set(name, { value: Buffer.from(value), modelVersion: Number(headers.modelVersion?.toString()) });
   }
 
-  private advance({ offset, partitions, models }: v.InferOutput<typeof checkpoint>): void {
+  private advance({ partitions, models, ...progress }: v.InferOutput<typeof checkpoint>, written: number): void {
     if (partitions !== this.topic.partitions) {
       throw new Error(`${this.topic.name} was written with ${partitions} partitions, and their number cannot change`);
     }
     const found = models.map((name) => [name, this.assemble(name)] as const);
     this.isWhole = found.every(([, published]) => published !== undefined);
     if (!this.isWhole) return;
-    this.offset = offset;
+    // Earlier releases did not store `newest`.
+    this.progress = { ...progress, newest: progress.newest ?? written };
     this.models = new Map(found as [string, Published][]);
   }
 

@@ -3,7 +3,7 @@ import type { Kafka } from "kafkajs";
 import { within } from "../broker/deadlines.js";
 import { Reader } from "../broker/reader.js";
 import { homeOf, partitionsOf, type Topic } from "../broker/topics.js";
-import { type Published, SnapshotView } from "../formats/snapshots.js";
+import { type Progress, type Published, positionOf, SnapshotView } from "../formats/snapshots.js";
 
 /** The latest snapshot of every model. It outlives any connection, so that a replica predicts without a broker. */
 export class Follower {
@@ -21,13 +21,13 @@ export class Follower {
     return this.models;
   }
 
-  /** For each partition of the labels topic, the offset that its snapshots cover. */
-  get covered(): number[] {
-    return this.views.map(({ offset }) => offset);
+  /** For each partition of the labels topic, what its snapshots cover. */
+  get covered(): Progress[] {
+    return this.views.map(({ progress }) => progress);
   }
 
-  coveredOf(model: string): number {
-    return this.views[homeOf(model, this.snapshots)].offset;
+  coveredOf(model: string): Progress {
+    return this.views[homeOf(model, this.snapshots)].progress;
   }
 
   /** Reads what is committed now. */
@@ -54,10 +54,9 @@ export class Follower {
     });
   }
 
-  /** Whether, in time, the model's snapshot covers its partition of the labels topic up to `offset`. */
-  covers(model: string, offset: number, milliseconds: number): Promise<boolean> {
-    const view = this.views[homeOf(model, this.snapshots)];
-    return this.until(() => view.offset >= offset, milliseconds);
+  /** Whether, in time, the model's snapshot covers its log up to `position`. */
+  covers(model: string, position: number, milliseconds: number): Promise<boolean> {
+    return this.until(() => positionOf(this.coveredOf(model)) >= position, milliseconds);
   }
 
   /** Whether, in time, it has read a partition of the snapshots topic up to `offset`. */

@@ -16,6 +16,7 @@ import { within } from "../broker/deadlines.js";
 import { keepRunning, type Site } from "../broker/keep-running.js";
 import { homeOf, openTopics } from "../broker/topics.js";
 import type { Order } from "../formats/messages.js";
+import { nextBase } from "../formats/snapshots.js";
 import type { KafkaSettings } from "../settings.js";
 import { TrainerThread } from "../training/trainer-thread.js";
 import { Follower } from "./follower.js";
@@ -131,7 +132,10 @@ class KafkaService extends Engine implements Service {
     return {
       isReachable: watch.isReachable,
       deadLetters: this.scorer.deadLetters + trainers.deadLetters,
-      labelLag: follower.covered.map((offset, partition) => Math.max(0, (watch.labelEnds[partition] ?? 0) - offset)),
+      labelLag: follower.covered.map(({ offset }, partition) =>
+        Math.max(0, (watch.labelEnds[partition] ?? 0) - offset),
+      ),
+      labelGaps: follower.covered.map(({ gaps }) => gaps),
       eventLag: watch.eventLags,
       training: follower.covered.map((_, partition) => Number(trainers.assigned.includes(partition))),
     };
@@ -202,8 +206,12 @@ class KafkaService extends Engine implements Service {
   /** Whether, in time, the snapshots cover all that any replica or producer has written to the model's log. */
   private async coverLog(name: string): Promise<boolean> {
     await this.flush(name);
+    const covered = this.follower.coveredOf(name);
     const end = await this.watch.labelEnd(homeOf(name, this.site.topics.labels));
-    return end !== undefined && this.follower.covers(name, end, WAIT_MILLISECONDS.status);
+    if (end === undefined) return false;
+    // A topic that ends before its checkpoint has been replaced, and none of it is covered until a trainer says so.
+    const base = end < covered.offset ? nextBase(covered) : covered.base;
+    return this.follower.covers(name, base + end, WAIT_MILLISECONDS.status);
   }
 
   /** Resolves once this replica has the result. */

@@ -11,6 +11,8 @@ const STALEST_MILLISECONDS = 10_000;
 /** The models that this process predicts with. A snapshot is loaded only when it is wanted. */
 export class Replicas {
   private readonly loaded = new Map<string, Replica>();
+  /** The `base` of the log when each was loaded. */
+  private readonly bases = new WeakMap<Replica, number>();
   private readonly budget = new TimeBudget();
   /** Snapshots that cannot be loaded, which are not tried again. */
   private readonly failures = new WeakMap<Buffer, string>();
@@ -69,7 +71,11 @@ export class Replicas {
     let failure = this.failures.get(parts[0]);
     try {
       if (failure === undefined) {
-        this.budget.spend(() => replica.load(manifest, Buffer.concat(parts), this.follower.coveredOf(name)));
+        const { base, offset } = this.follower.coveredOf(name);
+        // Its own events are placed by their offsets, which mean nothing in a topic that has been replaced.
+        const covered = this.bases.get(replica) === base ? offset : Infinity;
+        this.budget.spend(() => replica.load(manifest, Buffer.concat(parts), covered));
+        this.bases.set(replica, base);
         this.loaded.set(name, replica);
         return replica;
       }

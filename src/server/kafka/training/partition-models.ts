@@ -4,7 +4,7 @@ import { noSuchModel, ServiceError } from "../../service.js";
 import type { Reader } from "../broker/reader.js";
 import type { Topics } from "../broker/topics.js";
 import type { Upload } from "../formats/messages.js";
-import { checkpointMessage, SnapshotView } from "../formats/snapshots.js";
+import { checkpointMessage, NO_PROGRESS, type Progress, SnapshotView } from "../formats/snapshots.js";
 import { type Changes, StoredModel } from "./stored-model.js";
 
 /** A message of the labels topic, with its upload fetched. */
@@ -12,8 +12,8 @@ export type Ready = Command | { readonly type: "delete" };
 
 /** The models of one partition of the labels topic, and what has changed since their last checkpoint. */
 export class PartitionModels {
-  /** The offset that the last checkpoint covers. */
-  storedOffset = 0;
+  /** That of the last checkpoint. */
+  stored = NO_PROGRESS;
   private readonly models = new Map<string, StoredModel>();
   private readonly pages = new Map<string, Buffer>();
   private readonly touched = new Set<StoredModel>();
@@ -34,7 +34,7 @@ export class PartitionModels {
     }
     for (const [name, published] of view.models)
       this.models.set(name, new StoredModel(name, this.pages).restore(published));
-    this.storedOffset = view.offset;
+    this.stored = view.progress;
   }
 
   /** Why each model that cannot be loaded takes nothing but a replacement. */
@@ -42,7 +42,7 @@ export class PartitionModels {
     return [...this.models.values()].flatMap(({ model }) => model.failure ?? []);
   }
 
-  /** `position` is the offset after the command's. A refusal is a `ServiceError` or a `RowError`. */
+  /** A refusal is a `ServiceError` or a `RowError`. */
   apply(name: string, command: Ready, position: number, time: number): Outcome {
     const held = this.models.get(name);
     if (command.type === "delete") return this.remove(name, held);
@@ -65,14 +65,14 @@ export class PartitionModels {
     for (const stored of this.touched) await stored.uploadVersions(upload);
   }
 
-  /** The messages of a checkpoint at `offset`. If they cannot be written, all of this must be restored anew. */
-  checkpoint(offset: number): Changes {
+  /** The messages of a checkpoint. If they cannot be written, all of this must be restored anew. */
+  checkpoint(progress: Progress): Changes {
     // Deletions go first, since a new model may have the name of a deleted one.
     const all = [...this.deleted.splice(0), ...[...this.touched].map((model) => model.changes(this.topics))];
     this.touched.clear();
-    this.storedOffset = offset;
+    this.stored = progress;
     const last = checkpointMessage({
-      offset,
+      ...progress,
       partitions: this.topics.labels.partitions,
       models: [...this.models.keys()],
     });

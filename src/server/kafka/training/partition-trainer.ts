@@ -10,7 +10,9 @@ import { homeOf } from "../broker/topics.js";
 import { deadLetter } from "../formats/dead-letter.js";
 import { type Command, parseCommand, parseModelKey } from "../formats/messages.js";
 import { invalid, toJson } from "../formats/parse.js";
+import { positionOf } from "../formats/snapshots.js";
 import { getUpload, putUpload, sendCommands } from "../formats/uploads.js";
+import { LabelCursor } from "./label-cursor.js";
 import { Pace } from "./pace.js";
 import { PartitionModels, type Ready } from "./partition-models.js";
 
@@ -43,7 +45,7 @@ export async function trainPartition(
   try {
     await models.restore(reader, partition);
     for (const failure of models.failures) site.log("error", failure);
-    site.log("info", "training", { partition, offset: models.storedOffset });
+    site.log("info", "training", { partition, offset: models.stored.offset });
     await new PartitionTrainer(site, partition, producer, reader, models).run(stop);
   } finally {
     models.dispose();
@@ -51,7 +53,7 @@ export async function trainPartition(
 }
 
 class PartitionTrainer {
-  private position: number;
+  private readonly cursor: LabelCursor;
   private readonly pace = new Pace();
   /** These go out with the next checkpoint, and so exactly once. */
   private commands: [model: string, command: Buffer][] = [];
@@ -69,37 +71,29 @@ class PartitionTrainer {
     private readonly reader: Reader,
     private readonly models: PartitionModels,
   ) {
-    this.position = models.storedOffset;
+    this.cursor = new LabelCursor(models.stored, partition, reader, site);
   }
 
   async run(stop: AbortSignal): Promise<void> {
-    await this.checkPosition();
+    if (await this.cursor.mend()) await this.checkpoint();
     while (!stop.aborted) {
       await this.learnSome(stop);
       if (stop.aborted) return;
       this.askToExpire();
       const isDue = this.hasChanges && (this.pace.wait === 0 || this.isUrgent || this.heldBytes > HELD_BYTES);
       if (isDue) await this.checkpoint();
-      this.sendReceipts(isDue ? this.position : undefined);
+      this.sendReceipts(isDue ? positionOf(this.models.stored) : undefined);
     }
   }
 
   private get hasChanges(): boolean {
-    return this.position > this.models.storedOffset || this.commands.length > 0;
-  }
-
-  private async checkPosition(): Promise<void> {
-    const { labels } = this.site.topics;
-    const start = await this.reader.edge(labels, this.partition, "start");
-    if (start <= this.position) return;
-    const lost = { partition: this.partition, from: this.position, to: start };
-    this.site.log("error", `messages were deleted from ${labels.name} before they were learned`, lost);
-    this.position = start;
+    return this.cursor.progress.offset > this.models.stored.offset || this.commands.length > 0;
   }
 
   private async learnSome(stop: AbortSignal): Promise<void> {
     const wait = Math.min(POLL_MILLISECONDS, this.hasChanges ? this.pace.wait : POLL_MILLISECONDS);
-    const { messages, next } = await this.reader.fetch(this.site.topics.labels, this.partition, this.position, wait);
+    const { offset } = this.cursor.progress;
+    const { messages, next } = await this.reader.fetch(this.site.topics.labels, this.partition, offset, wait);
     let turnStarted = performance.now();
     for (const message of messages) {
       await this.take(message);
@@ -108,10 +102,11 @@ class PartitionTrainer {
       if (stop.aborted) return;
       turnStarted = performance.now();
     }
-    this.position = next;
+    this.cursor.moveTo(next);
   }
 
   private async take(message: StoredMessage): Promise<void> {
+    const position = this.cursor.pass(message);
     let command: Command | undefined;
     let outcome: Outcome;
     try {
@@ -121,7 +116,7 @@ class PartitionTrainer {
       }
       command = await this.unwrap(parseCommand(message.value));
       if (command.type === "expire" || command.type === "delete") this.expiring.delete(name);
-      outcome = this.models.apply(name, await this.complete(command), message.offset + 1, message.time);
+      outcome = this.models.apply(name, await this.complete(command), position, message.time);
     } catch (error) {
       outcome = refusalOf(error);
     }
@@ -160,11 +155,12 @@ class PartitionTrainer {
   }
 
   private async checkpoint(): Promise<void> {
-    const { site, partition, position, commands, deadLetters } = this;
+    const { site, partition, commands, deadLetters } = this;
+    const { progress } = this.cursor;
     const { topics } = site;
     const started = performance.now();
     await this.models.uploadVersions((model, save) => putUpload(site.send, topics, model, save));
-    const { snapshots, ids } = this.models.checkpoint(position);
+    const { snapshots, ids } = this.models.checkpoint(progress);
     const transaction = await this.producer.transaction();
     const send = sendingThrough(transaction);
     await send(topics.ids, partition, ids);
@@ -174,7 +170,7 @@ class PartitionTrainer {
     // Only for Kafka's own tools, to show the lag. A trainer starts from the offset in the checkpoint.
     await transaction.sendOffsets({
       consumerGroupId: groupOf(site.settings, "trainers"),
-      topics: [{ topic: topics.labels.name, partitions: [{ partition, offset: `${position}` }] }],
+      topics: [{ topic: topics.labels.name, partitions: [{ partition, offset: `${progress.offset}` }] }],
     });
     await transaction.commit();
     if (deadLetters.length > 0) site.countDeadLetters(deadLetters.length);
