@@ -1,5 +1,4 @@
 import { staged } from "../features/encoder.js";
-import { LIMITS } from "../features/limits.js";
 import type { Label, Row } from "../features/row.js";
 import type { ExtendedRow } from "../features/row-source.js";
 import { type Classifier, type Internals, internalsOf } from "../model/classifier.js";
@@ -12,17 +11,14 @@ import type { ReadEvent } from "./event-reader.js";
 import { FeatureBuilder } from "./feature-builder.js";
 import { Ledger } from "./ledger/ledger.js";
 import { recordCheck } from "./ledger/record-check.js";
-import { Records, type Serving, scoredAt, servingOf, type Verdict, verdictOf } from "./ledger/records.js";
+import { Records, type Serving, servingOf, verdictOf } from "./ledger/records.js";
 import type { EventSettings, Feedback } from "./options.js";
 import { StreamClock, WITNESSES } from "./stream-clock.js";
-import type { Lesson } from "./training/lessons.js";
+import { Labeller } from "./training/labeller.js";
 import { Trainer } from "./training/trainer.js";
 
 /** What became of a label. */
 export type LabelOutcome = "learned" | "corrected" | "duplicate" | "unknown";
-
-/** A label is early if it took less than this share of the time that the common ones take. */
-const EARLY = 0.9;
 
 const COUNTERS = ["scored", "misdated", "expired", "evicted", "corrected"] as const;
 
@@ -64,9 +60,8 @@ export class EventMachine {
   readonly trainer: Trainer;
   readonly counters = { scored: 0, misdated: 0, expired: 0, evicted: 0, corrected: 0 };
   readonly records: Records;
+  readonly labeller: Labeller;
   watcher: Watcher = {};
-  /** A host sets it to the place in its log of the command at hand. Labels keep it, so that they can be undone. */
-  position = 0;
   private readonly internals: Internals;
   private run: Scored[] = [];
   private readonly runIds = new Set<string>();
@@ -86,6 +81,7 @@ export class EventMachine {
     this.records = new Records(entities.length, this.features.catalogue, this.features.derivedNames);
     this.ledger = new Ledger(feedback);
     this.trainer = new Trainer(model, this.records, entities.length > 0);
+    this.labeller = new Labeller(this, this.features.history, () => this.handOver());
     // It has its place from the start, so that an event that expires can always be learned.
     if (feedback.defaultLabel !== undefined) this.trainer.classes.admit(feedback.defaultLabel);
   }
@@ -124,8 +120,7 @@ export class EventMachine {
   /** Takes an event together with its label, and neither predicts nor observes it. It replaces one that waits. */
   learn(event: ReadEvent, id: string | undefined, label: Label, weight: number): LabelOutcome {
     if (id !== undefined && this.ledger.hasLabel(id)) return "duplicate";
-    const record = this.recordOf(event, id).slice();
-    this.accept(id ?? "", record, this.verdictOn(label, weight, record), id !== undefined);
+    this.labeller.accept(id, this.recordOf(event, id).slice(), label, weight);
     this.expire();
     return "learned";
   }
@@ -140,6 +135,7 @@ export class EventMachine {
     this.settle();
     if (feedback.defaultLabel !== undefined) this.trainer.classes.admit(feedback.defaultLabel);
     this.settings = Object.freeze({ ...this.settings, feedback });
+    if (this.features.history !== undefined) this.features.history.settings = this.settings;
     this.ledger.feedback = feedback;
     this.ledger.trimLabelled();
     this.evict();
@@ -155,7 +151,7 @@ export class EventMachine {
     }
     if (waiting !== undefined) {
       this.report(waiting, label);
-      this.accept(id, waiting, this.verdictOn(label, weight, waiting), canBeCorrected);
+      this.labeller.accept(canBeCorrected ? id : undefined, waiting, label, weight);
       return "learned";
     }
     const labelled = ledger.labelled.get(id);
@@ -163,7 +159,8 @@ export class EventMachine {
     if (verdictOf(labelled).label === this.trainer.classes.find(label)) return "duplicate";
     // The label that it corrects may be of the same batch, and single calls would have learned it by now.
     if (this.trainer.isBehind) this.handOver();
-    this.correct(id, labelled, this.verdictOn(label, weight, labelled));
+    this.labeller.correct(id, labelled, label, weight);
+    this.counters.corrected++;
     return "corrected";
   }
 
@@ -310,71 +307,12 @@ export class EventMachine {
       this.counters.expired++;
       if (defaultLabel === undefined) continue;
       this.report(entry[1], defaultLabel);
-      this.accept(entry[0], entry[1], this.verdictOn(defaultLabel, 1, entry[1]), true, maxAgeSeconds);
+      this.labeller.accept(entry[0], entry[1], defaultLabel, 1, maxAgeSeconds);
     }
-    this.release(now - this.commonDelay);
-  }
-
-  private verdictOn(label: Label, given: number, record: Uint8Array): Verdict {
-    const weight = Math.fround(Math.min(LIMITS.mostWeight, given * servingOf(record).standsFor));
-    return { label: this.trainer.classes.admit(label), weight, time: this.clock.now, position: this.position };
+    this.labeller.releaseDue();
   }
 
   private report(record: Uint8Array, label: Label): void {
     this.watcher.labelled?.(this.trainer.classes.labels[servingOf(record).served] ?? null, label);
-  }
-
-  /** How long the commonest class's labels take. */
-  private get commonDelay(): number {
-    const { defaultLabel, maxAgeSeconds } = this.settings.feedback;
-    return this.features.history?.roles.commonDelay ?? (defaultLabel === undefined ? 0 : maxAgeSeconds);
-  }
-
-  private accept(id: string, record: Uint8Array, verdict: Verdict, canBeCorrected: boolean, due?: number): void {
-    const { trainer } = this;
-    const { history } = this.features;
-    const delay = due ?? verdict.time - scoredAt(record);
-    const place = history?.label(
-      this.records.keysOf(record),
-      trainer.classes.names[verdict.label],
-      verdict.time,
-      delay,
-    );
-    if (canBeCorrected) this.ledger.keepLabelled(id, record, verdict);
-    trainer.count(verdict.label, 1);
-    if (place !== history?.roles.reference && delay < EARLY * this.commonDelay) {
-      trainer.lessons.hold({ id, record, verdict });
-      this.release(Number.NEGATIVE_INFINITY);
-      return;
-    }
-    // The held events before a common one go first, so that a batch of labels is learned in the stream's order.
-    if (place === history?.roles.reference) this.release(scoredAt(record));
-    this.teach({ id, record, verdict });
-  }
-
-  private correct(id: string, record: Uint8Array, verdict: Verdict): void {
-    const { trainer, ledger } = this;
-    const { names } = trainer.classes;
-    const mistake = verdictOf(record);
-    const old = { name: names[mistake.label], time: mistake.time };
-    this.features.history?.label(this.records.keysOf(record), names[verdict.label], verdict.time, 0, old);
-    ledger.labelled.take(id);
-    ledger.keepLabelled(id, record, verdict);
-    trainer.count(mistake.label, -1);
-    trainer.count(verdict.label, 1);
-    trainer.correct(id, record, mistake, verdict);
-    this.counters.corrected++;
-    if (trainer.isDue) this.handOver();
-  }
-
-  private release(scoredBy: number): void {
-    const { lessons } = this.trainer;
-    const { maxRows } = this.settings.feedback;
-    for (let due = lessons.takeDue(scoredBy, maxRows); due; due = lessons.takeDue(scoredBy, maxRows)) this.teach(due);
-  }
-
-  private teach(lesson: Lesson): void {
-    this.trainer.lessons.ready.push(lesson);
-    if (this.trainer.isDue) this.handOver();
   }
 }

@@ -50,7 +50,7 @@ export class History {
    */
   constructor(
     arena: Arena,
-    private readonly settings: EventSettings,
+    public settings: EventSettings,
     positive: Label | undefined,
     private readonly spareCodes: number,
     private readonly takeCodes: (codes: Uint8Array, rows: number) => void,

@@ -81,7 +81,7 @@ export class LoggedModel {
     if (command.type === "create") return this.create(command, position);
     if (command.type === "install") return this.install(command, position, time);
     const hosted = this.machine;
-    hosted.machine.position = position;
+    hosted.machine.labeller.position = position;
     let outcome: Outcome = {};
     if (command.type === "keep") {
       this.versions.keep(hosted, this.modelVersion, time);

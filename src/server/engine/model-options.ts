@@ -22,7 +22,8 @@ export function orInvalid<Result>(step: () => Result): Result {
 export function createMachine(options: Record<string, unknown>, feedback: FeedbackSettings): HostedMachine {
   const hosted = orInvalid(() => {
     checkSize(resolveOptions(splitOptions(options).others).options);
-    return HostedMachine.create(options);
+    // History gives the default label's class its place from the start.
+    return HostedMachine.create({ ...options, feedback: { defaultLabel: feedback.defaultLabel } });
   });
   return disposedIfRefused(hosted, () => applyFeedback(hosted, feedback));
 }
