@@ -1,4 +1,4 @@
-import { afterAll, vi } from "vitest";
+import { afterAll, expect, vi } from "vitest";
 import { Broker } from "../../scripts/kafka/broker.js";
 import { Classifier } from "../../src/index.js";
 import { createClient, openProducer } from "../../src/server/kafka/broker/client.js";
@@ -84,6 +84,16 @@ export async function metric(server, series) {
   return line === undefined ? undefined : Number(line.split(" ").at(-1));
 }
 
+/** The one of these servers that trains a partition. */
+export const trainerOf = (servers, partition) =>
+  eventually(async () => {
+    const values = await Promise.all(
+      servers.map((server) => metric(server, `kafka_training{partition="${partition}"}`)),
+    );
+    expect(values.filter(Boolean)).toHaveLength(1);
+    return servers[values.findIndex(Boolean)];
+  });
+
 export const rowOf = (n) => ({ amount: (n * 7919) % 1000, shop: `shop-${n % 7}`, n });
 export const labelOf = (n) => (rowOf(n).amount > 850 ? "fraud" : "fine");
 
@@ -93,10 +103,13 @@ export function batchOf(first, count) {
   return { rows: ids.map(rowOf), labels: ids.map(labelOf), ids };
 }
 
-/** The save of a model that has learned these batches in one process. */
+/** The save of a model that has learned these batches in one process, and observed those without labels. */
 export function trainedOn(options, batches) {
   const model = new Classifier(options);
-  for (const { rows, labels } of batches) model.learnMany(rows, labels);
+  for (const { rows, labels, weights } of batches) {
+    if (labels) model.learnMany(rows, labels, { weights });
+    else model.observe(rows);
+  }
   const bytes = model.save();
   model.dispose();
   return bytes;

@@ -11,6 +11,7 @@ import {
   rowOf,
   startBroker,
   trainedOn,
+  trainerOf,
 } from "./cluster.js";
 
 const broker = await startBroker({ properties: { "log.cleaner.backoff.ms": 200, "message.max.bytes": 100_000 } });
@@ -19,23 +20,22 @@ const OPTIONS = { chunkSize: 200 };
 const HOME = homeOf("orders", { name: "labels", partitions: 3 });
 const COMPACT_AT_ONCE = { "cleanup.policy": "compact", "segment.ms": 1000, "min.cleanable.dirty.ratio": 0.01 };
 
-const holderOf = (servers, series) =>
-  eventually(async () => {
-    const values = await Promise.all(servers.map((server) => metric(server, series)));
-    expect(values.filter(Boolean)).toHaveLength(1);
-    return servers[values.findIndex(Boolean)];
-  });
-const trainerOf = (servers) => holderOf(servers, `kafka_training{partition="${HOME}"}`);
-
 /** What one process makes of the model's partition of the labels topic, written without the trainer's code. */
 async function replay(site) {
   const remembered = new Map();
   const learned = new Set();
   const batches = [];
-  for (const message of await site.read("labels")) {
+  const messages = await site.read("labels");
+  const uploads = await site.read("uploads");
+  const uploaded = ({ key }) => uploads.flatMap((part) => (part.key === key && part.value) || []).join("");
+  for (const message of messages) {
     if (message.partition !== HOME) continue;
-    const { type, rows, labels, ids } = JSON.parse(message.value);
-    if (type === "remember") for (const [at, id] of ids.entries()) remembered.set(id, rows[at]);
+    const command = JSON.parse(message.value);
+    const { type, rows, labels, ids } = command.type === "large" ? JSON.parse(uploaded(command.upload)) : command;
+    if (type === "remember") {
+      for (const [at, id] of ids.entries()) remembered.set(id, rows[at]);
+      batches.push({ rows });
+    }
     if (type !== "learn" && type !== "feedback") continue;
     labels.forEach((label, at) => {
       const row = type === "learn" ? rows[at] : remembered.get(ids[at]);
@@ -44,7 +44,7 @@ async function replay(site) {
       batches.push({ rows: [row], labels: [label] });
     });
   }
-  return { save: trainedOn(OPTIONS, batches), rows: batches.map(({ rows }) => rows[0].n) };
+  return { save: trainedOn(OPTIONS, batches), rows: batches.flatMap(({ rows, labels }) => (labels ? rows[0].n : [])) };
 }
 
 test("three processes under load outlive a trainer, a scorer and the broker", { timeout: 300_000 }, async () => {
@@ -123,10 +123,10 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
 
   await eventually(async () => expect(await metric(servers[0], 'model_version{model="orders"}')).toBeGreaterThan(0));
   await learnsOn();
-  await replace(await trainerOf(servers));
+  await replace(await trainerOf(servers, HOME));
   await learnsOn();
 
-  const trainer = await trainerOf(servers);
+  const trainer = await trainerOf(servers, HOME);
   const scorer = await eventually(async () => {
     const others = servers.filter((server) => server !== trainer);
     const counts = await Promise.all(others.map((one) => metric(one, 'predicted_rows_total{model="orders"}')));
@@ -176,38 +176,4 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   const stored = (await site.read("snapshots")).filter(({ partition }) => partition === HOME);
   expect(stored[0].offset, "compaction has run").toBeGreaterThan(0);
   expect(await Promise.all(servers.map(({ stop }) => stop()))).toEqual([0, 0, 0]);
-});
-
-test("a trainer that was only paused cannot overwrite its successor's work", { timeout: 180_000 }, async () => {
-  const site = deployment(broker, "paused");
-  const servers = await Promise.all([site.start(), site.start()]);
-  await servers[0].request("PUT", PATH, OPTIONS);
-  const batches = [0, 1, 2].map((at) => ({ ...batchOf(300 * at, 300), ids: undefined }));
-  await servers[0].request("POST", `${PATH}/learn`, batches[0]);
-  await eventually(async () => {
-    for (const { logs } of servers) expect(logs.join()).toContain('"msg":"training"');
-    for (const server of servers) expect((await server.request("GET", PATH)).status).toBe(200);
-  });
-
-  const paused = await trainerOf(servers);
-  const successor = servers.find((server) => server !== paused);
-  paused.child.kill("SIGSTOP");
-  const { body } = await successor.request("POST", `${PATH}/learn`, batches[1]);
-  expect(body).toEqual({ accepted: 300, duplicates: [], pending: true });
-  expect(await metric(successor, `kafka_label_lag{partition="${HOME}"}`)).toBeGreaterThan(0);
-  await successor.request("POST", `${PATH}/learn`, batches[2]);
-  await eventually(async () => expect((await successor.request("GET", PATH)).body.learned).toBe(900));
-  paused.child.kill("SIGCONT");
-
-  const more = batchOf(900, 1);
-  await eventually(async () =>
-    expect((await paused.request("POST", `${PATH}/learn`, more)).body.duplicates).toEqual([900]),
-  );
-  const { body: save } = await paused.request("GET", `${PATH}/snapshot`);
-  expect(areEqual(save, trainedOn(OPTIONS, [...batches, more]))).toBe(true);
-  const checkpoints = (await site.read("snapshots")).filter(
-    ({ key, partition }) => key === "checkpoint" && partition === HOME,
-  );
-  const offsets = checkpoints.map(({ value }) => JSON.parse(value).offset);
-  expect(offsets).toEqual([...new Set(offsets)].sort((a, b) => a - b));
 });

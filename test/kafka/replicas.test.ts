@@ -1,9 +1,21 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Broker } from "../../scripts/kafka/broker.js";
+import { EventClassifier } from "../../src/events/index.js";
 import { Classifier } from "../../src/index.js";
 import { openProducer } from "../../src/server/kafka/broker/client.js";
 import { homeOf } from "../../src/server/kafka/broker/topics.js";
-import { areEqual, batchOf, deployment, eventually, metric, rowOf, startBroker, trainedOn } from "./cluster.js";
+import { testConformance } from "../conformance/suite.js";
+import {
+  areEqual,
+  batchOf,
+  deployment,
+  eventually,
+  metric,
+  rowOf,
+  startBroker,
+  trainedOn,
+  trainerOf,
+} from "./cluster.js";
 
 const broker = await startBroker({ properties: { "message.max.bytes": 100_000 } });
 const site = deployment(broker, "shop");
@@ -16,6 +28,19 @@ async function create(name, options = QUICK, server = one) {
   const path = `/v1/models/${name}`;
   expect((await server.request("PUT", path, options)).status).toBe(201);
   return path;
+}
+
+let starting: Promise<unknown> = Promise.resolve();
+
+/** A deployment of its own, with a model. One starts at a time, since a broker that is swamped seems to be away. */
+function deploy(prefix, options, { servers = 1, partitions = 1 } = {}) {
+  const own = deployment(broker, prefix, partitions);
+  const started = starting.then(async () => {
+    const running = await Promise.all(Array.from({ length: servers }, () => own.start()));
+    return { own, servers: running, path: await create("orders", options, running[0]) };
+  });
+  starting = started.catch(() => undefined);
+  return started;
 }
 
 const learnedBy = async (path, server = other) => (await server.request("GET", path)).body.learned;
@@ -76,6 +101,21 @@ describe("the routes", () => {
     expect((await one.request("GET", path)).status).toBe(404);
     await create("again");
     expect((await one.request("POST", `${path}/learn`, batchOf(0, 3))).body.accepted).toBe(3);
+  });
+
+  test("a version that one replica keeps, another restores, and its later ids wait again", async () => {
+    const path = await create("undone");
+    await one.request("POST", `${path}/learn`, batchOf(0, 20));
+    const { body: kept } = await one.request("POST", `${path}/versions`);
+    const { rows, labels, ids } = batchOf(20, 10);
+    await one.request("POST", `${path}/predict`, { rows, ids });
+    await one.request("POST", `${path}/feedback`, { ids, labels: ids.map(() => "fraud") });
+    expect((await other.request("GET", `${path}/versions`)).body.versions).toContainEqual({ ...kept, learned: 20 });
+    expect((await other.request("POST", `${path}/versions/${kept.version}/restore`)).status).toBeLessThan(300);
+    expect((await one.request("GET", path)).body).toMatchObject({ learned: 20, remembered: 10 });
+    await one.request("POST", `${path}/feedback`, { ids, labels });
+    const { body: save } = await other.request("GET", `${path}/snapshot`);
+    expect(areEqual(save, trainedOn(QUICK, [batchOf(0, 20), { rows, labels }]))).toBe(true);
   });
 
   test("rows past their age are learned with the default label", async () => {
@@ -203,6 +243,30 @@ describe("a user's producer", () => {
     await eventually(async () => expect(await metric(one, 'kafka_event_lag{partition="1"}')).toBe(0));
   });
 
+  test("events are marked for audit as the route marks them, and their labels weigh more", async () => {
+    const own = { learner: "linear", chunkSize: 10, positive: "fraud" };
+    const path = await create("audited", { ...own, feedback: { auditShare: 0.25 } });
+    const [first, { rows, ids }] = [batchOf(0, 40), batchOf(100, 40)];
+    await one.request("POST", `${path}/learn`, first);
+    for (const server of [one, other]) await learnedBy(path, server);
+    const event = (id) => ({ key: "audited", value: { version: 1, model: "audited", id, row: rowOf(id) } });
+    await site.produce("events", ids.map(event));
+    const written = await eventually(async () => {
+      const found = (await site.read("predictions")).filter(({ key }) => key === "audited");
+      expect(found).toHaveLength(40);
+      return found.map(({ value }) => JSON.parse(value));
+    });
+    const marked = written.filter(({ audit }) => audit).map(({ id }) => id);
+    expect(marked.length).toBeGreaterThan(2);
+    const labels = marked.map(() => "fine");
+    const { body } = await other.request("POST", `${path}/predict`, { rows, ids });
+    expect(body.predictions.filter(({ audit }) => audit).map(({ id }) => id)).toEqual(marked);
+    await one.request("POST", `${path}/feedback`, { ids: marked, labels });
+    const weighted = { rows: marked.map(rowOf), labels, weights: marked.map(() => 4) };
+    const { body: save } = await other.request("GET", `${path}/snapshot`);
+    expect(areEqual(save, trainedOn(own, [first, { rows }, { rows }, weighted]))).toBe(true);
+  });
+
   test("messages may be compressed in any of Kafka's ways", async () => {
     const path = await create("packed");
     const compress = (value) =>
@@ -219,20 +283,118 @@ describe("a user's producer", () => {
   });
 });
 
-describe("a deployment", () => {
-  test("a fenced trainer starts again from the checkpoint, and a restart keeps all", async () => {
-    const own = deployment(broker, "fenced", 1);
-    let server = await own.start();
-    const path = await create("orders", QUICK, server);
+describe("two replicas do as the library does", () => testConformance([one, other]));
+
+// These mostly wait for a dead member to leave its group, so they wait together.
+describe("a deployment", { timeout: 180_000 }, () => {
+  test.concurrent("a trainer that was only paused cannot overwrite its successor's work", async () => {
+    const options = { chunkSize: 200 };
+    const { own, servers, path } = await deploy("paused", options, { servers: 2, partitions: 3 });
+    const batches = [0, 1, 2].map((at) => ({ ...batchOf(300 * at, 300), ids: undefined }));
+    await servers[0].request("POST", `${path}/learn`, batches[0]);
+    await eventually(async () => {
+      for (const { logs } of servers) expect(logs.join()).toContain('"msg":"training"');
+      for (const server of servers) expect((await server.request("GET", path)).status).toBe(200);
+    });
+
+    const paused = await trainerOf(servers, home("orders"));
+    const successor = servers.find((server) => server !== paused);
+    paused.child.kill("SIGSTOP");
+    const { body } = await successor.request("POST", `${path}/learn`, batches[1]);
+    expect(body).toEqual({ accepted: 300, duplicates: [], pending: true });
+    expect(await metric(successor, `kafka_label_lag{partition="${home("orders")}"}`)).toBeGreaterThan(0);
+    await successor.request("POST", `${path}/learn`, batches[2]);
+    await eventually(async () => expect((await successor.request("GET", path)).body.learned).toBe(900));
+    paused.child.kill("SIGCONT");
+
+    const more = batchOf(900, 1);
+    await eventually(async () =>
+      expect((await paused.request("POST", `${path}/learn`, more)).body.duplicates).toEqual([900]),
+    );
+    const { body: save } = await paused.request("GET", `${path}/snapshot`);
+    expect(areEqual(save, trainedOn(options, [...batches, more]))).toBe(true);
+    const checkpoints = (await own.read("snapshots")).filter(
+      ({ key, partition }) => key === "checkpoint" && partition === home("orders"),
+    );
+    const offsets = checkpoints.map(({ value }) => JSON.parse(value).offset);
+    expect(offsets).toEqual([...new Set(offsets)].sort((a, b) => a - b));
+    await Promise.all(servers.map(({ stop }) => stop("SIGKILL")));
+  });
+
+  test.concurrent("history, waiting events and versions outlive their trainer", async () => {
+    const options = { ...QUICK, time: "at", entities: ["shop"], positive: "fraud" };
+    const { own, servers, path } = await deploy("history", options);
+    let [server] = servers;
+    const library = new EventClassifier(options);
+    const eventOf = (n) => ({ ...rowOf(n), at: new Date(Date.UTC(2026, 0, 1, 0, n)).toISOString() });
+    const [early, late] = [batchOf(0, 40), batchOf(40, 20)];
+    const score = async ({ ids }) => {
+      library.scoreMany(ids.map(eventOf), { ids });
+      await server.request("POST", `${path}/predict`, { rows: ids.map(eventOf), ids });
+    };
+    const label = async ({ ids, labels }) => {
+      library.labelMany(ids, labels);
+      await server.request("POST", `${path}/feedback`, { ids, labels });
+    };
+    await score(early);
+    await label(early);
+    const { body: kept } = await server.request("POST", `${path}/versions`);
+    await score(late);
+    await server.stop("SIGKILL");
+
+    server = await own.start();
+    await label(late);
+    await eventually(async () => expect(await learnedBy(path, server)).toBe(60));
+    const { body } = await server.request("POST", `${path}/predict`, { rows: [eventOf(60)], dryRun: true });
+    expect(body.predictions).toEqual([library.predict(eventOf(60))]);
+    expect((await server.request("POST", `${path}/versions/${kept.version}/restore`)).status).toBeLessThan(300);
+    expect((await server.request("GET", path)).body).toMatchObject({ learned: 40, remembered: 20, entities: 7 });
+    await server.stop("SIGKILL");
+  });
+
+  test.concurrent("a labels topic that is recreated is reported, and learned from its start", async () => {
+    const { own, servers, path } = await deploy("recreated", QUICK);
+    const [server] = servers;
+    const batches = [0, 1, 2, 3].map((at) => ({ ...batchOf(10 * at, 10), ids: undefined }));
+    for (const batch of batches.slice(0, 3)) await server.request("POST", `${path}/learn`, batch);
+    const { modelVersion } = (await server.request("GET", path)).body;
+    const gaps = () => metric(server, 'kafka_label_gaps_total{partition="0"}');
+    expect(await gaps()).toBe(0);
+
+    await own.withAdmin((admin) => admin.deleteTopics({ topics: [own.topic("labels")] }));
+    await eventually(async () => expect(await own.createTopic("labels", {})).toBe(true));
+    await eventually(async () => expect((await server.request("POST", `${path}/learn`, batches[3])).status).toBe(200));
+    const fresh = await eventually(async () => {
+      const { body } = await server.request("GET", path);
+      expect(body.stale).toBeUndefined();
+      return body;
+    });
+    expect(fresh.learned).toBe(40);
+    expect(fresh.modelVersion).toBeGreaterThan(modelVersion);
+    expect(areEqual((await server.request("GET", `${path}/snapshot`)).body, trainedOn(QUICK, batches))).toBe(true);
+    expect(await gaps()).toBe(1);
+    expect(server.logs.join("\n")).toMatch(/"error".*recreated.labels is shorter than its checkpoint says/);
+    await server.stop("SIGKILL");
+  });
+
+  test.concurrent("a fenced trainer starts again from the checkpoint, and a restart keeps all", async () => {
+    const { own, servers, path } = await deploy("fenced", QUICK);
+    let [server] = servers;
     const batches = [batchOf(0, 25), { ...batchOf(25, 25), ids: undefined }];
     await server.request("POST", `${path}/learn`, batches[0]);
-    await server.request("POST", `${path}/predict`, { rows: ["é word ".repeat(40_000)], ids: ["long"] });
+    const rows = ["é word ".repeat(40_000)];
+    await server.request("POST", `${path}/predict`, { rows, ids: ["long"] });
     expect(await learnedBy(path, server)).toBe(25);
     await own.withClient(async (kafka) =>
       (await openProducer(kafka, { transactionalId: "fenced.trainer-0" })).transaction(),
     );
     await server.request("POST", `${path}/learn`, batches[1]);
-    expect(areEqual((await server.request("GET", `${path}/snapshot`)).body, trainedOn(QUICK, batches))).toBe(true);
+    expect(
+      areEqual(
+        (await server.request("GET", `${path}/snapshot`)).body,
+        trainedOn(QUICK, [batches[0], { rows }, batches[1]]),
+      ),
+    ).toBe(true);
     expect(server.logs.join()).toMatch(/training partition 0 failed.*epoch/);
 
     expect(await server.stop()).toBe(0);

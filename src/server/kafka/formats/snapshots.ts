@@ -20,6 +20,8 @@ const manifest = v.object({
   since: count,
   parts: count,
   feedback: feedbackSettings,
+  /** As in its status. A replica's copy leaves out the labelled events that are not learned yet. */
+  pending: v.optional(count),
   isDecided: v.optional(v.boolean()),
   queues: v.optional(v.object({ waiting: range, labelled: range, settled: range })),
   dialect: v.optional(v.custom<Dialect>(isRecord)),

@@ -100,8 +100,10 @@ class KafkaService extends Engine implements Service {
     const isFresh = await this.coverLog(name);
     const { hosted, manifest } = this.replicas.latest(name);
     const { feedback, gauges, modelVersion } = manifest;
+    const status = hosted.status();
+    const { pending = status.pending } = this.replicas.published(name).manifest;
     const own = { options: hosted.options, feedback, remembered: gauges.remembered, modelVersion };
-    return { name, ...hosted.status(), ...own, ...(isFresh ? {} : { stale: true }) };
+    return { name, ...status, pending, ...own, ...(isFresh ? {} : { stale: true }) };
   }
 
   /** A full one may be a backup, so it is never stale. A page would rather have an old model than none. */

@@ -66,7 +66,8 @@ export class StoredModel {
     const ids = this.writePages((queue) => model.queues[queue].changes());
     const versions = model.versions.list.map((each) => ({ ...each, upload: this.uploads.get(each.version) as Upload }));
     this.uploads = new Map(versions.map(({ version, upload }) => [version, upload]));
-    snapshots.push(manifestMessage(name, { ...model.manifest(), parts: this.stored.parts, versions }));
+    const { pending } = model.machine.status();
+    snapshots.push(manifestMessage(name, { ...model.manifest(), pending, parts: this.stored.parts, versions }));
     model.markSaved();
     return { snapshots, ids };
   }
