@@ -28,6 +28,8 @@ export default defineConfig({
         test: {
           name,
           include: [`test/${name}/**/*.test.ts`],
+          // Kafka's concurrent tests mostly wait, and those that run together share its checkpoints.
+          maxConcurrency: 8,
           globalSetup: name === "kafka" ? ["test/kafka/setup.ts"] : [],
           ...timeouts,
         },

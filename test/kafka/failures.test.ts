@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { homeOf } from "../../src/server/kafka/broker/topics.js";
+import { shortOrSoak } from "../soak.js";
 import {
   areEqual,
   batchOf,
@@ -115,26 +116,31 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
     const before = await metric(servers[0], series);
     await eventually(async () => expect(await metric(servers[0], series)).toBeGreaterThan(before + 30));
   };
-  const replace = async (victim) => {
-    servers.splice(servers.indexOf(victim), 1);
-    await victim.stop("SIGKILL");
-    servers.push(await site.start());
+  const replace = async (victims) => {
+    for (const victim of victims) servers.splice(servers.indexOf(victim), 1);
+    await Promise.all(victims.map((victim) => victim.stop("SIGKILL")));
+    servers.push(...(await Promise.all(victims.map(() => site.start()))));
+    await learnsOn();
+  };
+  const findTrainer = () => trainerOf(servers, HOME);
+  const findScorer = async () => {
+    const trainer = await findTrainer();
+    return eventually(async () => {
+      const others = servers.filter((server) => server !== trainer);
+      const counts = await Promise.all(others.map((one) => metric(one, 'predicted_rows_total{model="orders"}')));
+      expect(Math.max(...counts)).toBeGreaterThan(100);
+      return others[counts.indexOf(Math.max(...counts))];
+    });
   };
 
   await eventually(async () => expect(await metric(servers[0], 'model_version{model="orders"}')).toBeGreaterThan(0));
   await learnsOn();
-  await replace(await trainerOf(servers, HOME));
-  await learnsOn();
-
-  const trainer = await trainerOf(servers, HOME);
-  const scorer = await eventually(async () => {
-    const others = servers.filter((server) => server !== trainer);
-    const counts = await Promise.all(others.map((one) => metric(one, 'predicted_rows_total{model="orders"}')));
-    expect(Math.max(...counts)).toBeGreaterThan(100);
-    return others[counts.indexOf(Math.max(...counts))];
-  });
-  await replace(scorer);
-  await learnsOn();
+  // Each round waits out a session of the group, so the short form kills both at once.
+  for (const round of shortOrSoak([[findScorer, findTrainer]], [[findTrainer], [findScorer]])) {
+    const victims = new Set();
+    for (const find of round) victims.add(await find());
+    await replace([...victims]);
+  }
 
   await broker.kill();
   for (const server of servers) {
