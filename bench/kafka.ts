@@ -1,70 +1,31 @@
 import { Command } from "commander";
-import { Broker } from "../scripts/kafka/broker.js";
 import { parseWholeNumber } from "../src/cli/learner-flags.js";
-import { count } from "../src/cli/results-table.js";
-import { BenchSite } from "./kafka/site.js";
-import { type Timing, timeRun } from "./kafka/timing.js";
-import { loadStream, readSuite } from "./suite.js";
+import { loadLog, readEntries } from "./events/logs.js";
+import { printSpeed } from "./kafka/speed.js";
+import { printStaleness } from "./kafka/staleness.js";
 
-const { data, thousands, rounds } = new Command("bench:kafka")
+interface Flags {
+  data?: string;
+  thousands: number;
+  rounds: number;
+  staleness?: string[];
+  log?: string[];
+  seeds: number;
+}
+
+const { data, thousands, rounds, staleness, log, seeds } = new Command("bench:kafka")
   .description("Times one replica against a bare consume-and-produce loop, on a local broker. See docs/scaling.md.")
-  .option("--data <dir>", "a folder with a suite.json that lists credit")
+  .option("--data <dir>", "a folder with a suite.json that lists credit, or with --staleness, event logs")
   .option("--thousands <n>", "of rows in a run", parseWholeNumber, 500)
   .option("--rounds <n>", "runs behind each median", parseWholeNumber, 3)
+  .option(
+    "--staleness <times...>",
+    "instead, compares one replica's precision with two's, at such as 6h between snapshots",
+  )
+  .option("--log <names...>", "with --staleness, only these logs (default: all)")
+  .option("--seeds <n>", "with --staleness, runs of each setting", parseWholeNumber, 1)
   .parse()
-  .opts<{ data?: string; thousands: number; rounds: number }>();
-if (process.platform !== "linux") throw new Error("this benchmark reads Linux's /proc");
-if (thousands < 100 || rounds < 1) throw new Error("--thousands takes at least 100, and --rounds at least 1");
-const rows = 1000 * thousands;
+  .opts<Flags>();
 
-const credit = await loadStream(readSuite(data, ["credit"])[0]);
-const broker = await Broker.start();
-const cut = new AbortController();
-try {
-  const open = (prefix: string): Promise<BenchSite> => BenchSite.open(broker.address(), prefix, credit, cut.signal);
-  const [plain, remembering, learning] = [await open("plain"), await open("remembering"), await open("learning")];
-  await plain.addEvents(rows, false);
-  await remembering.addEvents(rows, true);
-  const score = async (site: BenchSite, start = () => site.serve()): Promise<Timing> => {
-    await site.rewind();
-    return timeRun(
-      start,
-      rows,
-      () => site.predictions(),
-      async () => (await site.labelProgress()).left === 0,
-    );
-  };
-  const runs: Record<string, () => Promise<Timing>> = {
-    "Bare loop": () => score(plain, () => plain.startBareLoop()),
-    Scoring: () => score(plain),
-    "Scoring, and remembering each row": () => score(remembering),
-    Learning: async () => {
-      await learning.addLabels(rows);
-      return timeRun(
-        () => learning.serve(),
-        rows,
-        async () => (await learning.labelProgress()).done,
-      );
-    },
-  };
-  const timings = Object.keys(runs).map((): Timing[] => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [at, run] of Object.values(runs).entries()) timings[at].push(await run());
-  }
-  printTable(Object.keys(runs), timings);
-} finally {
-  cut.abort();
-  await broker.remove();
-}
-
-function printTable(names: string[], timings: Timing[][]): void {
-  const medians = timings.map((own) => own.sort((a, b) => a.rowsPerSecond - b.rowsPerSecond)[own.length >> 1]);
-  console.log(
-    "| work | rows a second | slowest to fastest | of the bare loop | CPU a row |\n| --- | ---: | ---: | ---: | ---: |",
-  );
-  medians.forEach(({ rowsPerSecond, cpuMicroseconds }, at) => {
-    const range = [0, rounds - 1].map((place) => count(timings[at][place].rowsPerSecond)).join(" to ");
-    const ratio = (rowsPerSecond / medians[0].rowsPerSecond).toFixed(2);
-    console.log(`| ${names[at]} | ${count(rowsPerSecond)} | ${range} | ${ratio}x | ${cpuMicroseconds.toFixed(1)} µs |`);
-  });
-}
+if (staleness === undefined) await printSpeed(data, thousands, rounds);
+else for (const entry of readEntries(data, log)) printStaleness(await loadLog(entry), staleness, seeds);
