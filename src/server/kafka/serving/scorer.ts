@@ -62,20 +62,28 @@ export class EventScorer {
       if (prediction !== undefined) predictions.push(prediction);
       else letters.push(deadLetter(topics, topics.events, partition, message, refusal as string));
     }
-    return async () => {
-      // First, so that feedback on a prediction always follows its row in the log.
-      const commands = scored.map(([model, batch]): [string, Buffer] => [model, Buffer.from(toJson(batch.command))]);
-      // If this fails, the events are scored again.
-      const endOf = await sendCommands(send, topics, commands).catch((error: unknown) => {
-        for (const [, batch] of scored) batch.position = 0;
-        throw error;
-      });
-      for (const [model, batch] of scored) batch.position = endOf(model);
+    const answer = async (): Promise<void> => {
       if (predictions.length > 0)
         await send(topics.predictions, partition % topics.predictions.partitions, predictions);
       if (letters.length > 0) await send(topics["dead-letters"], 0, letters);
       this.deadLetters += letters.length;
     };
+    return async () => {
+      const logged = this.logRows(scored, send);
+      // Feedback on a prediction must follow its row in the log. Nothing depends on a sample.
+      if (!scored.every(([, batch]) => isSample(batch))) await logged;
+      await Promise.all([logged, answer()]);
+    };
+  }
+
+  /** If this fails, the events are scored again. */
+  private async logRows(scored: [model: string, batch: ScoredBatch][], send: Send): Promise<void> {
+    const commands = scored.map(([model, batch]): [string, Buffer] => [model, Buffer.from(toJson(batch.command))]);
+    const endOf = await sendCommands(send, this.site.topics, commands).catch((error: unknown) => {
+      for (const [, batch] of scored) batch.position = 0;
+      throw error;
+    });
+    for (const [model, batch] of scored) batch.position = endOf(model);
   }
 
   /** Fills the slots, and returns what the trainer must hear of. */
@@ -102,6 +110,10 @@ export class EventScorer {
     });
     return batch;
   }
+}
+
+function isSample({ events, ids }: ScoredBatch): boolean {
+  return events.length === 0 && ids.every((id) => id === null);
 }
 
 /** A broker would refuse the whole batch for it, again and again. */
