@@ -24,3 +24,7 @@ export function trainedOn(options, batches) {
   for (const { rows, labels } of batches) model.learnMany(rows, labels);
   return model;
 }
+
+export function flipped(labels: string[]) {
+  return labels.map((label) => (label === "fraud" ? "fine" : "fraud"));
+}

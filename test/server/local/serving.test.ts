@@ -1,7 +1,17 @@
 import { beforeAll, expect, test } from "vitest";
 import { type Running, startServer } from "../running.js";
 import { batch, firstBatches, PROBE, trainedOn } from "./batches.js";
-import { eventually, expectSameModel, LINEAR, modelOn, restart, startWithModel, withStore } from "./models.js";
+import {
+  createdOn,
+  eventually,
+  expectSameModel,
+  LINEAR,
+  loggedLabels,
+  pageBytes,
+  restart,
+  startWithModel,
+  withStore,
+} from "./models.js";
 
 const BAYES = { learner: "naive-bayes" };
 let shared: Running;
@@ -10,19 +20,13 @@ beforeAll(async () => {
   shared = await startServer();
 });
 
-async function created(name: string, options: object) {
-  const model = modelOn(shared, name);
-  expect((await model.create(options)).status).toBe(201);
-  return model;
-}
-
 function ofClasses(prefix: string, count: number) {
   const labels = Array.from({ length: count }, (_, at) => `${prefix}${at}`);
   return { rows: labels.map((_, at) => ({ at })), labels, ids: labels };
 }
 
 test("a batch with a bad row changes nothing", async () => {
-  const model = await created("bad-row", { ...LINEAR, fields: { amount: "number" } });
+  const model = await createdOn(shared, "bad-row", { ...LINEAR, fields: { amount: "number" } });
   const good = batch(0, 600);
   const rows = [...good.rows.slice(0, -1), { amount: "much" }];
   for (const reply of [await model.learn({ ...good, rows }), await model.predict({ rows, ids: good.ids })]) {
@@ -33,7 +37,7 @@ test("a batch with a bad row changes nothing", async () => {
 });
 
 test("of batches that together pass the limit of classes, only those that fit are acknowledged", async () => {
-  const model = await created("classes", BAYES);
+  const model = await createdOn(shared, "classes", BAYES);
   const replies = await Promise.all(["a", "b", "c"].map((prefix) => model.learn(ofClasses(prefix, 400))));
   expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 400]);
   expect((await model.learn(ofClasses("d", 200))).status).toBe(200);
@@ -41,7 +45,7 @@ test("of batches that together pass the limit of classes, only those that fit ar
 });
 
 test("labels that were not learned use up no classes", async () => {
-  const model = await created("unused", BAYES);
+  const model = await createdOn(shared, "unused", BAYES);
   const { ids, labels } = ofClasses("a", 1000);
   expect((await model.feedback(ids, labels)).body.unknown).toHaveLength(1000);
   expect((await model.learn({ ...ofClasses("b", 1000), ids: Array(1000).fill("same") })).body.accepted).toBe(1);
@@ -49,7 +53,10 @@ test("labels that were not learned use up no classes", async () => {
 });
 
 test("the default label always has a class", async () => {
-  const model = await created("default", { ...BAYES, feedback: { maxAgeSeconds: 0.01, defaultLabel: "fine" } });
+  const model = await createdOn(shared, "default", {
+    ...BAYES,
+    feedback: { maxAgeSeconds: 0.01, defaultLabel: "fine" },
+  });
   expect((await model.learn(ofClasses("a", 1000))).body.error.row).toBe(999);
   expect((await model.install(trainedOn(BAYES, [ofClasses("a", 1000)]))).status).toBe(400);
   await model.learn(ofClasses("a", 999));
@@ -58,7 +65,7 @@ test("the default label always has a class", async () => {
 });
 
 test("feedback is not acknowledged for a row that an installed model refuses", async () => {
-  const model = await created("kinds", LINEAR);
+  const model = await createdOn(shared, "kinds", LINEAR);
   await model.predict({ rows: [{ amount: "much" }, { amount: 5 }], ids: ["text", "number"] });
   await model.install(trainedOn({ ...LINEAR, fields: { amount: "number" } }, []));
   const { body } = await model.feedback(["text", "number"], ["fraud", "fine"]);
@@ -67,13 +74,13 @@ test("feedback is not acknowledged for a row that an installed model refuses", a
 });
 
 test("creating again is no conflict, whatever the order of the keys", async () => {
-  const model = await created("again", { fields: { a: "number", b: "text" } });
+  const model = await createdOn(shared, "again", { fields: { a: "number", b: "text" } });
   expect((await model.create({ fields: { b: "text", a: "number" } })).status).toBe(200);
   expect((await model.create({ fields: { a: "text", b: "text" } })).status).toBe(409);
 });
 
 test("served rows feed drift detection", async () => {
-  const model = await created("drift", { ...LINEAR, chunkSize: 200 });
+  const model = await createdOn(shared, "drift", { ...LINEAR, chunkSize: 200 });
   await model.learn(batch(0, 1000));
   expect((await model.status()).drift.events).toBe(0);
   let number = 1;
@@ -83,46 +90,51 @@ test("served rows feed drift detection", async () => {
   });
 });
 
+test("lowering maxRows drops the oldest rows at once, from the disk too", async () => {
+  const model = await createdOn(shared, "lowered");
+  const { rows, ids, labels } = batch(0, 2000);
+  await model.predict({ rows, ids });
+  await model.keep();
+  const stored = () => withStore(shared.dir, (store) => pageBytes(store, [...store.names.getKeys()].at(-1)));
+  const before = await stored();
+  expect((await model.create({ feedback: { maxRows: 10 } })).body.remembered).toBe(10);
+  expect(await stored()).toBeLessThan(before / 4);
+  expect((await model.feedback(ids, labels)).body).toMatchObject({ accepted: 10, unknown: ids.slice(0, -10) });
+});
+
 test("when learning falls behind, labels get 429 and predictions go on", async () => {
   // Small chunks make learning far slower than writing.
   const { server, model } = await startWithModel({ chunkSize: 20 });
   const { rows, labels } = batch(0, 10_000);
-  let refused: Awaited<ReturnType<typeof model.learn>>;
-  let acknowledged = 0;
-  // Too few to fill the disk's queue. Each goes on by itself, since an idle server makes the first wait for learning.
-  const sendUntilRefused = async () => {
-    while (refused === undefined) {
-      const reply = await model.learn({ rows, labels });
-      if (reply.status === 200) acknowledged++;
-      else refused = reply;
-    }
-  };
-  const senders = Promise.allSettled([0, 1, 2, 3].map(sendUntilRefused));
-  await eventually(async () => expect(refused?.body.error.message).toMatch(/^learning is \d+ rows behind/));
+  // Five fill the queue, and are answered only once they are learned.
+  const replies = Array.from({ length: 6 }, () => model.learn({ rows, labels }).catch(() => undefined));
+  const refused = await Promise.race(replies);
+  expect(refused.body.error.message).toMatch(/^learning is \d+ rows behind/);
   expect([refused.status, refused.headers.get("retry-after")]).toEqual([429, "1"]);
   expect((await model.predict({ rows: PROBE })).status).toBe(200);
-  await senders;
+  expect((await model.predict({ rows: [PROBE[0]], ids: ["after them"] })).status).toBe(200);
   await server.stop("SIGKILL");
-  expect(await withStore(server.dir, (store) => store.record(1).logged)).toBe(acknowledged);
+  expect(await withStore(server.dir, (store) => loggedLabels(store, 1))).toBe(50_000);
 });
 
 test("a model that is deleted under load and created again starts empty, and the old one's records go", async () => {
   const { server, model } = await startWithModel();
-  const [learned, remembered] = firstBatches(2, 3000);
+  const [learned, remembered] = firstBatches(2, 500);
   await model.learn(learned);
   await model.predict({ rows: remembered.rows, ids: remembered.ids });
   const inFlight = [2, 3, 4].map((number) => model.learn(batch(number, 500)));
   expect((await model.remove()).status).toBe(204);
   for (const { status } of await Promise.all(inFlight)) expect([200, 404]).toContain(status);
   expect((await model.create()).body).toMatchObject({ learned: 0, remembered: 0 });
-  expect((await model.learn(learned)).body.accepted).toBe(3000);
+  expect((await model.learn(learned)).body.accepted).toBe(500);
 
   const after = (await restart(server)).model;
   await expectSameModel(after, trainedOn(LINEAR, [learned]));
   expect((await after.feedback([remembered.ids[0]], ["fine"])).body.unknown).toHaveLength(1);
-  await withStore(server.dir, async (store) => {
-    await eventually(async () => expect(store.records().map(({ uid }) => uid)).toEqual([2]));
-    expect([store.ids.getCount(), store.rememberedQueue.getCount()]).toEqual([3000, 0]);
+  await withStore(server.dir, (store) => {
+    for (const table of [store.names, store.checkpoints, store.saves]) expect([...table.getKeys()]).toEqual([2]);
+    for (const table of [store.log, store.versions]) expect(table.getCount({ end: [2] })).toBe(0);
+    expect(pageBytes(store, 1)).toBe(0);
   });
 });
 
@@ -138,9 +150,8 @@ test("an installed model gets exactly the labels that come after it, with or wit
       });
     }
     const next = batch(sent.length, 200);
-    const { status } = await model.learn(next);
-    if (status === 200) sent.push(next);
-    else expect(status).toBe(503);
+    expect((await model.learn(next)).status).toBe(200);
+    sent.push(next);
   }
   expect((await installing).status).toBe(200);
 
