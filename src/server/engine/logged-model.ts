@@ -1,13 +1,14 @@
 import type { ReadEvent } from "../../events/event-reader.js";
-import { QUEUES } from "../../events/ledger/ledger.js";
+import { verdictOf } from "../../events/ledger/records.js";
 import { type Dialect, dialectOf, transfer } from "../../events/ledger/transfer.js";
 import type { LabelOutcome } from "../../events/machine.js";
-import { RowError } from "../../features/row.js";
+import { type Label, RowError } from "../../features/row.js";
 import { DEFAULT_FEEDBACK, SERVER_LIMITS } from "../limits.js";
 import { type FeedbackSettings, type Id, noSuchModel, ServiceError } from "../service.js";
 import type { Command, Outcome, RecalledRow, Scores } from "./commands.js";
+import { FormerLabels } from "./former-labels.js";
 import { HostedMachine } from "./hosted-machine.js";
-import type { Manifest, QueueName } from "./manifest.js";
+import { type Manifest, QUEUES, type QueueName } from "./manifest.js";
 import { applyFeedback, checkRecreation, createMachine, loadInstallable, orInvalid } from "./model-options.js";
 import { Outcomes } from "./outcomes.js";
 import { PagedQueue } from "./paged-queue.js";
@@ -84,7 +85,7 @@ export class LoggedModel {
     hosted.machine.labeller.position = position;
     let outcome: Outcome = {};
     if (command.type === "keep") {
-      this.versions.keep(hosted, this.modelVersion, time);
+      this.keep(time);
       return outcome;
     }
     if (command.type === "learn" || command.type === "feedback") outcome = this.label(command, time);
@@ -106,7 +107,7 @@ export class LoggedModel {
     return {
       ...{ modelVersion, since, feedback, isDecided },
       gauges: { ...counts, ...this.outcomes.scores(positive) },
-      queues: { waiting: queues.waiting.range, labelled: queues.labelled.range, settled: queues.settled.range },
+      queues: Object.fromEntries(QUEUES.map((queue) => [queue, queues[queue].range])),
       dialect: dialectOf(machine),
       versions: this.versions.list,
     };
@@ -124,7 +125,7 @@ export class LoggedModel {
   private openQueues(ranges?: Manifest["queues"]): Record<QueueName, PagedQueue> {
     const open = (queue: QueueName): PagedQueue =>
       new PagedQueue((page) => this.readPage(queue, page), ranges?.[queue]);
-    return { waiting: open("waiting"), labelled: open("labelled"), settled: open("settled") };
+    return { waiting: open("waiting"), labelled: open("labelled"), settled: open("settled"), former: open("former") };
   }
 
   private use(hosted: HostedMachine): void {
@@ -132,6 +133,20 @@ export class LoggedModel {
     this.hosted = hosted;
     this.failure = undefined;
     hosted.machine.watcher = { labelled: (served, label) => this.outcomes.add(served, label) };
+  }
+
+  private get former(): FormerLabels {
+    return new FormerLabels(this.queues.former);
+  }
+
+  private keep(time: number): void {
+    this.versions.keep(this.machine, this.modelVersion, time);
+    this.former.trim(this.versions.list[0].version);
+  }
+
+  /** Whether some version has learned this record's label, which stands now. */
+  private isKept(record: Uint8Array): boolean {
+    return verdictOf(record).position <= (this.versions.list.at(-1)?.version ?? -1);
   }
 
   private create({ options, feedback }: Of<"create">, position: number): Outcome {
@@ -151,14 +166,22 @@ export class LoggedModel {
 
   private install({ save, undoAfter }: Of<"install">, position: number, time: number): Outcome {
     const [fresh, feedback] = loadInstallable(save, this.exists ? this.feedback : undefined, undoAfter !== undefined);
-    if (this.exists && this.failure === undefined) this.versions.keep(this.machine, this.modelVersion, time);
+    if (this.exists && this.failure === undefined) this.keep(time);
     return this.replace(fresh, feedback, position, undoAfter);
   }
 
   private replace(fresh: HostedMachine, feedback: FeedbackSettings, position: number, undoAfter?: number): Outcome {
     const created = !this.exists;
-    const from = this.hosted === undefined ? this.dialect : dialectOf(this.hosted.machine);
-    transfer(this.queues, from ?? dialectOf(fresh.machine), fresh.machine, SERVER_LIMITS.learnedIds, undoAfter);
+    const from =
+      (this.hosted === undefined ? this.dialect : dialectOf(this.hosted.machine)) ?? dialectOf(fresh.machine);
+    if (undoAfter !== undefined) {
+      for (const [id, record] of this.queues.labelled.entries()) {
+        if (verdictOf(record).position > undoAfter && this.isKept(record))
+          this.former.add(id, record, from.classes, position);
+      }
+    }
+    transfer(this.queues, from, fresh.machine, SERVER_LIMITS.learnedIds, undoAfter);
+    if (undoAfter !== undefined) this.former.reinstate(fresh.machine, undoAfter, position);
     // The events that it has been given may be more than it keeps.
     applyFeedback(fresh, feedback);
     this.use(fresh);
@@ -174,17 +197,27 @@ export class LoggedModel {
     const events = command.type === "learn" ? checks.events(command.rows) : [];
     const labels = checks.labels(command.labels, length, "labels");
     const weights = checks.weights(command.weights, length, "labels");
-    if (this.versions.isDue(time, this.since)) this.versions.keep(this.machine, this.modelVersion, time);
+    if (this.versions.isDue(time, this.since)) this.keep(time);
     const outcomes = labels.map((label, at): LabelOutcome => {
       const [id, weight] = [idText(command.ids?.[at]), weights[at] ?? 1];
       if (command.type === "learn") return machine.learn(events[at], id, label, weight);
-      const stands = !command.correct && machine.ledger.hasLabel(id as string);
-      return stands ? "duplicate" : machine.label(id as string, label, weight);
+      if (command.correct) return this.correct(id as string, label, weight);
+      return machine.ledger.hasLabel(id as string) ? "duplicate" : machine.label(id as string, label, weight);
     });
     const placesOf = (wanted: LabelOutcome): number[] => outcomes.flatMap((each, at) => (each === wanted ? [at] : []));
     const duplicates = placesOf("duplicate");
     if (command.type === "learn") return { duplicates };
     return { duplicates, unknown: placesOf("unknown"), corrected: command.correct ? placesOf("corrected") : undefined };
+  }
+
+  private correct(id: string, label: Label, weight: number): LabelOutcome {
+    const { machine } = this.machine;
+    const before = machine.ledger.labelled.get(id) as Uint8Array;
+    const outcome = machine.label(id, label, weight);
+    if (outcome === "corrected" && this.isKept(before)) {
+      this.former.add(id, before, machine.trainer.classes.labels, machine.position);
+    }
+    return outcome;
   }
 
   private remember({ rows, ids, predicted, standsFor, codes, since }: Scores, time: number): void {

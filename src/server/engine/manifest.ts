@@ -1,9 +1,10 @@
-import type { Queues } from "../../events/ledger/ledger.js";
+import { QUEUES as LEDGER_QUEUES } from "../../events/ledger/ledger.js";
 import type { Dialect } from "../../events/ledger/transfer.js";
 import type { FeedbackSettings, ModelGauges, ModelVersion } from "../service.js";
 import type { Range } from "./paged-queue.js";
 
-export type QueueName = keyof Queues;
+export const QUEUES = [...LEDGER_QUEUES, "former"] as const;
+export type QueueName = (typeof QUEUES)[number];
 
 /** What a checkpoint says of a model, beside its save and the pages of its ids. */
 export interface Manifest {
@@ -16,7 +17,7 @@ export interface Manifest {
   readonly isDecided?: boolean;
   readonly gauges: Omit<ModelGauges, "name" | "predictedRows" | "acceptedLabels">;
   // Format 1 had none of these.
-  readonly queues?: Readonly<Record<QueueName, Range>>;
+  readonly queues?: Readonly<Partial<Record<QueueName, Range>>>;
   readonly dialect?: Dialect;
   readonly versions?: readonly ModelVersion[];
 }

@@ -1,9 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { type Database, type Key, open, type RootDatabase } from "lmdb";
-import { QUEUES } from "../../events/ledger/ledger.js";
 import type { Command } from "../engine/commands.js";
 import type { LoggedModel } from "../engine/logged-model.js";
-import type { Manifest, QueueName } from "../engine/manifest.js";
+import { type Manifest, QUEUES, type QueueName } from "../engine/manifest.js";
 import { ServiceError } from "../service.js";
 
 export interface Checkpoint {

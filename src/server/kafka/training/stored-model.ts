@@ -1,6 +1,5 @@
-import { QUEUES } from "../../../events/ledger/ledger.js";
 import { LoggedModel } from "../../engine/logged-model.js";
-import type { QueueName } from "../../engine/manifest.js";
+import { QUEUES, type QueueName } from "../../engine/manifest.js";
 import type { PageChange } from "../../engine/paged-queue.js";
 import type { Outgoing } from "../broker/sending.js";
 import type { Topics } from "../broker/topics.js";
