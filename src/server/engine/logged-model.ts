@@ -11,7 +11,7 @@ import { HostedMachine } from "./hosted-machine.js";
 import { type Manifest, QUEUES, type QueueName } from "./manifest.js";
 import { applyFeedback, checkRecreation, createMachine, loadInstallable, orInvalid } from "./model-options.js";
 import { Outcomes } from "./outcomes.js";
-import { PagedQueue } from "./paged-queue.js";
+import { PagedQueue, type Range } from "./paged-queue.js";
 import { Versions } from "./versions.js";
 
 type Of<Type> = Extract<Command, { type: Type }>;
@@ -24,7 +24,7 @@ export class LoggedModel {
   modelVersion = -1;
   /** Why it takes nothing but a replacement. */
   failure: string | undefined;
-  queues: Record<QueueName, PagedQueue>;
+  readonly queues: Record<QueueName, PagedQueue>;
   versions = new Versions();
   private hosted: HostedMachine | undefined;
   /** Of the stored queues, while no machine can say. */
@@ -39,7 +39,8 @@ export class LoggedModel {
     readonly name: string,
     private readonly readPage: (queue: QueueName, page: number) => Buffer,
   ) {
-    this.queues = this.openQueues();
+    const [waiting, labelled, settled, former] = QUEUES.map((queue) => this.openQueue(queue));
+    this.queues = { waiting, labelled, settled, former };
   }
 
   get exists(): boolean {
@@ -66,7 +67,7 @@ export class LoggedModel {
     this.dialect = manifest.dialect;
     this.versions = new Versions(manifest.versions);
     try {
-      this.queues = this.openQueues(manifest.queues);
+      this.openQueues(manifest.queues);
       const hosted = HostedMachine.load(save);
       this.use(hosted);
       applyFeedback(hosted, this.feedback);
@@ -122,10 +123,21 @@ export class LoggedModel {
     this.hosted?.dispose();
   }
 
-  private openQueues(ranges?: Manifest["queues"]): Record<QueueName, PagedQueue> {
-    const open = (queue: QueueName): PagedQueue =>
-      new PagedQueue((page) => this.readPage(queue, page), ranges?.[queue]);
-    return { waiting: open("waiting"), labelled: open("labelled"), settled: open("settled"), former: open("former") };
+  /** One that is damaged costs no other its ids. */
+  private openQueues(ranges: Manifest["queues"]): void {
+    const faults: unknown[] = [];
+    for (const queue of QUEUES) {
+      try {
+        this.queues[queue] = this.openQueue(queue, ranges?.[queue]);
+      } catch (error) {
+        faults.push(error);
+      }
+    }
+    if (faults.length > 0) throw faults[0];
+  }
+
+  private openQueue(queue: QueueName, range?: Range): PagedQueue {
+    return new PagedQueue((page) => this.readPage(queue, page), range);
   }
 
   private use(hosted: HostedMachine): void {
