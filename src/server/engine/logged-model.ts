@@ -227,7 +227,7 @@ export class LoggedModel {
     const before = machine.ledger.labelled.get(id) as Uint8Array;
     const outcome = machine.label(id, label, weight);
     if (outcome === "corrected" && this.isKept(before)) {
-      this.former.add(id, before, machine.trainer.classes.labels, machine.position);
+      this.former.add(id, before, machine.trainer.classes.labels, machine.labeller.position);
     }
     return outcome;
   }
