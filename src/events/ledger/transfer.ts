@@ -37,8 +37,11 @@ export function dialectOf({ settings, model, features, trainer, clock }: EventMa
  */
 export function transfer(queues: Queues, from: Dialect, to: EventMachine, keptIds: number, undoAfter = Infinity): void {
   const { ledger } = to;
-  if (from.unixTime !== undefined) to.clock.advance(from.unixTime);
-  const translate = translator(from, to);
+  const { signature } = dialectOf(to);
+  const isAlike = signature.startsWith(from.signature) || from.signature.startsWith(signature);
+  // Another kind of model may have gone by another clock.
+  if (isAlike && from.unixTime !== undefined) to.clock.advance(from.unixTime);
+  const translate = isAlike ? translator(from, to) : () => undefined;
   const waiting = new Map<string, Uint8Array | undefined>(ledger.waiting.entries());
   const labelled = new Map<string, Uint8Array | undefined>(ledger.labelled.entries());
   for (const [id, record] of queues.waiting.entries()) waiting.set(id, translate(record, false));
@@ -60,8 +63,7 @@ function inOrder(records: Map<string, Uint8Array | undefined>, timeOf: (record: 
 }
 
 function translator(from: Dialect, to: EventMachine): (old: Uint8Array, withLabel: boolean) => Uint8Array | undefined {
-  const { signature, now, unixTime = 0 } = dialectOf(to);
-  if (!signature.startsWith(from.signature) && !from.signature.startsWith(signature)) return () => undefined;
+  const { now, unixTime = 0 } = dialectOf(to);
   const reader = new Records(from.entityCount, { numbers: from.numbers, placeOf: () => undefined }, []);
   const shift = now - from.now + (from.unixTime ?? unixTime) - unixTime;
   const places = from.classes.map((label) => to.trainer.classes.find(label) ?? -1);
