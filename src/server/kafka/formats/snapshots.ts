@@ -21,7 +21,7 @@ const manifest = v.object({
   parts: count,
   feedback: feedbackSettings,
   isDecided: v.optional(v.boolean()),
-  queues: v.optional(v.object({ waiting: range, labelled: range, settled: range, former: v.optional(range) })),
+  queues: v.optional(v.partial(v.object({ waiting: range, labelled: range, settled: range, former: range }))),
   dialect: v.optional(v.custom<Dialect>(isRecord)),
   versions: v.optional(v.array(v.object({ version: count, time: v.number(), learned: count, upload })), []),
   /** In version 1, the numbers of its parts in the ids topic: the first, and one past the last. */
