@@ -7,6 +7,7 @@ import {
   readSync,
   realpathSync,
   renameSync,
+  rmSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -15,6 +16,8 @@ import { open, type RootDatabase, type Transaction } from "lmdb";
 const LAYOUT = { format: "skewstream-server", version: 2 } as const;
 const LAYOUT_FILE = "layout.json";
 const DATABASE_FILE = "models.mdb";
+/** Starts the name of a backup while it is being made. */
+export const BACKUP_PREFIX = ".backup-";
 const LMDB_MAGIC = Buffer.from("dec0efbe", "hex");
 /** What a new volume, a file manager or an interrupted first start leaves in a directory that is otherwise empty. */
 const IGNORED = /^(\..*|lost\+found)$/;
@@ -51,6 +54,8 @@ export async function claimDirectory(path: string): Promise<Directory> {
     if (readerCount(lock) === 1) {
       // Before any model is migrated, so that an older server never sees the directory half empty.
       if (isOlder) writeLayout(real);
+      for (const name of readdirSync(real))
+        if (name.startsWith(BACKUP_PREFIX)) rmSync(join(real, name), { force: true });
       return { databasePath: join(real, DATABASE_FILE), release };
     }
   }

@@ -42,7 +42,8 @@ export class LocalModel {
   }
 
   private get isStale(): boolean {
-    return this.progress.failure === undefined && this.progress.modelVersion !== this.replica.manifest?.modelVersion;
+    const { failure, modelVersion } = this.progress;
+    return !this.isClosed && failure === undefined && modelVersion !== this.replica.manifest?.modelVersion;
   }
 
   /** Resolves once it has learned all of its log. One that cannot be loaded has no replica, and says why. */

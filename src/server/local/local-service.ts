@@ -15,7 +15,7 @@ import {
   type Service,
   ServiceError,
 } from "../service.js";
-import { claimDirectory, type Directory } from "./directory.js";
+import { BACKUP_PREFIX, claimDirectory, type Directory } from "./directory.js";
 import { migrateFormat1 } from "./format-1.js";
 import { LearnerThread } from "./learner-thread.js";
 import { LocalModel, type Shared } from "./local-model.js";
@@ -115,7 +115,7 @@ class LocalService extends Engine implements Service {
 
   /** LMDB copies the database as of one transaction, while writes go on. */
   async backup(): Promise<{ bytes: number; stream: Readable }> {
-    const path = join(dirname(this.directory.databasePath), `.backup-${randomUUID()}`);
+    const path = join(dirname(this.directory.databasePath), BACKUP_PREFIX + randomUUID());
     try {
       await this.shared.store.root.backup(path, true);
       const file = await open(path);

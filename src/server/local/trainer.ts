@@ -69,6 +69,7 @@ export class Trainer {
     const started = performance.now();
     let outcome: Outcome = {};
     let isUrgent = false;
+    let isKeeping = false;
     this.position = position;
     try {
       const entry = this.store.entry(this.uid, position);
@@ -78,6 +79,7 @@ export class Trainer {
       unsaved.labels += "labels" in command ? command.labels.length : 0;
       isUrgent = isAdministration(command);
       outcome = model.apply(command, position, time);
+      isKeeping = command.type === "keep";
     } catch (error) {
       outcome = this.refusalOrFailure(error as Error);
     }
@@ -85,6 +87,9 @@ export class Trainer {
     const isLong = unsaved.labels >= CHECKPOINT_LABELS || unsaved.bytes >= CHECKPOINT_BYTES;
     const isDue = isLong && unsaved.milliseconds >= WORK_PER_CHECKPOINT * this.checkpointMilliseconds;
     if (isUrgent || isDue || model.versions.unsaved.size > 0) this.checkpoint();
+    if (isKeeping && model.versions.unsaved.size > 0) {
+      outcome = { error: { failure: "storage", message: "cannot write to the directory: the version was not stored" } };
+    }
     return this.progress(outcome);
   }
 
