@@ -25,6 +25,7 @@ test.skipIf(process.platform === "win32").each([1024, 1027])("a disk that is ful
   const replies = await Promise.all([model.learn(tooLarge), model.learn(tooLarge), model.learn(tooLarge)]);
   expect(replies.map(({ status }) => status)).toEqual([507, 507, 507]);
   expect((await server.request("GET", "/healthz")).status).toBe(503);
+  expect((await model.keep()).status).toBe(507);
   const expected = trainedOn(LINEAR, acknowledged);
   await expectSameModel(model, expected);
   expect((await model.predict({ rows: PROBE })).body.predictions).toHaveLength(PROBE.length);
