@@ -16,6 +16,7 @@ import { within } from "../broker/deadlines.js";
 import { keepRunning, type Site } from "../broker/keep-running.js";
 import { homeOf, openTopics } from "../broker/topics.js";
 import type { Order } from "../formats/messages.js";
+import { nextBase } from "../formats/snapshots.js";
 import type { KafkaSettings } from "../settings.js";
 import { TrainerThread } from "../training/trainer-thread.js";
 import { Follower } from "./follower.js";
@@ -99,8 +100,10 @@ class KafkaService extends Engine implements Service {
     const isFresh = await this.coverLog(name);
     const { hosted, manifest } = this.replicas.latest(name);
     const { feedback, gauges, modelVersion } = manifest;
+    const status = hosted.status();
+    const { pending = status.pending } = this.replicas.published(name).manifest;
     const own = { options: hosted.options, feedback, remembered: gauges.remembered, modelVersion };
-    return { name, ...hosted.status(), ...own, ...(isFresh ? {} : { stale: true }) };
+    return { name, ...status, pending, ...own, ...(isFresh ? {} : { stale: true }) };
   }
 
   /** A full one may be a backup, so it is never stale. A page would rather have an old model than none. */
@@ -131,7 +134,10 @@ class KafkaService extends Engine implements Service {
     return {
       isReachable: watch.isReachable,
       deadLetters: this.scorer.deadLetters + trainers.deadLetters,
-      labelLag: follower.covered.map((offset, partition) => Math.max(0, (watch.labelEnds[partition] ?? 0) - offset)),
+      labelLag: follower.covered.map(({ offset }, partition) =>
+        Math.max(0, (watch.labelEnds[partition] ?? 0) - offset),
+      ),
+      labelGaps: follower.covered.map(({ gaps }) => gaps),
       eventLag: watch.eventLags,
       training: follower.covered.map((_, partition) => Number(trainers.assigned.includes(partition))),
     };
@@ -202,8 +208,12 @@ class KafkaService extends Engine implements Service {
   /** Whether, in time, the snapshots cover all that any replica or producer has written to the model's log. */
   private async coverLog(name: string): Promise<boolean> {
     await this.flush(name);
+    const covered = this.follower.coveredOf(name);
     const end = await this.watch.labelEnd(homeOf(name, this.site.topics.labels));
-    return end !== undefined && this.follower.covers(name, end, WAIT_MILLISECONDS.status);
+    if (end === undefined) return false;
+    // A topic that ends before its checkpoint has been replaced, and none of it is covered until a trainer says so.
+    const base = end < covered.offset ? nextBase(covered) : covered.base;
+    return this.follower.covers(name, base + end, WAIT_MILLISECONDS.status);
   }
 
   /** Resolves once this replica has the result. */
