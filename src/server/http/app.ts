@@ -2,7 +2,6 @@ import { maxHeaderSize } from "node:http";
 import cors from "@fastify/cors";
 import swagger from "@fastify/swagger";
 import fastify, { type FastifyInstance } from "fastify";
-import { version } from "../../../package.json";
 import { SERVER_LIMITS } from "../limits.js";
 import type { Service } from "../service.js";
 import { accessGuard } from "./access.js";
@@ -11,6 +10,7 @@ import { parseJsonBody } from "./json-body.js";
 import type { Log } from "./log.js";
 import { Metrics } from "./metrics.js";
 import { addModelRoutes } from "./model-routes.js";
+import { openApiOptions } from "./openapi.js";
 import { addOperationRoutes } from "./operation-routes.js";
 import { addRowRoutes } from "./row-routes.js";
 import type { Settings } from "./settings.js";
@@ -70,14 +70,7 @@ async function createApp(service: Service, settings: Settings, log: Log): Promis
       maxAge: 600,
     });
   }
-  await app.register(swagger, {
-    openapi: {
-      openapi: "3.1.0",
-      info: { title: "Skewstream", version },
-      components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
-      security: settings.token === undefined ? [] : [{ token: [] }],
-    },
-  });
+  await app.register(swagger, openApiOptions(settings.token !== undefined));
 
   const metrics = new Metrics(service);
   app.addHook("onRequest", accessGuard(settings));

@@ -1,5 +1,5 @@
 import type { ModelStatus } from "../service.js";
-import { closedObject, feedbackSettings, id, label, type Schema } from "./request-schemas.js";
+import { closedObject, feedbackSettings, id, label, type Schema, titled } from "./request-schemas.js";
 
 export const BINARY = "application/octet-stream";
 
@@ -10,10 +10,11 @@ const labelOrNull: Schema = { type: ["string", "number", "boolean", "null"] };
 const listOf = (items: Schema): Schema => ({ type: "array", items });
 const recordOf = (values: Schema): Schema => ({ type: "object", additionalProperties: values });
 /** Later versions may add keys to a reply. */
-const object: typeof closedObject = (...keys) => ({ ...closedObject(...keys), additionalProperties: true });
+const object = (title: string, ...keys: Parameters<typeof closedObject>): Schema =>
+  titled(title, { ...closedObject(...keys), additionalProperties: true });
 
-const refusal = object({
-  error: object({ message: text }, { row: { ...count, description: "Its position, from 0." }, field: text }),
+const refusal = object("Refusal", {
+  error: object("Fault", { message: text }, { row: { ...count, description: "Its position, from 0." }, field: text }),
 });
 
 const REFUSALS = {
@@ -45,14 +46,15 @@ export function noBody(description: string): Schema {
   return { description, type: "null" };
 }
 
-const reason = object({
+const reason = object("Reason", {
   field: text,
-  kind: { enum: ["number", "category", "word", "index"] },
+  kind: { ...text, enum: ["number", "category", "word", "index"] },
   value: label,
   effect: number,
 });
 const audit = { type: "boolean", description: "True if the row is not flagged, but has been drawn for review." };
 const prediction = object(
+  "Prediction",
   { label: labelOrNull, probabilities: recordOf(number) },
   { id, audit, reasons: listOf(reason) },
 );
@@ -62,7 +64,7 @@ const remembered = { type: "boolean", description: "False if the rows could not 
 const pending = onKafka("true if no trainer has yet said which ids are duplicates or unknown.");
 
 export const predictions = {
-  ...object({ predictions: listOf(prediction) }, { remembered }),
+  ...object("PredictReply", { predictions: listOf(prediction) }, { remembered }),
   description: "One a row, in order.",
 };
 
@@ -70,18 +72,30 @@ const receiptKeys = { accepted: count, duplicates: { ...listOf(id), description:
 const unknown = { ...listOf(id), description: "Ids that were never remembered, or have expired." };
 const corrected = { ...listOf(id), description: "Accepted ids that had another label." };
 
-export const receipt = { ...object(receiptKeys, { pending }), description: "The accepted labels are on disk." };
-export const feedbackReceipt = { ...receipt, ...object({ ...receiptKeys, unknown }, { corrected, pending }) };
+export const receipt = {
+  ...object("Receipt", receiptKeys, { pending }),
+  description: "The accepted labels are on disk.",
+};
+export const feedbackReceipt = {
+  ...receipt,
+  ...object("FeedbackReceipt", { ...receiptKeys, unknown }, { corrected, pending }),
+};
 
-export const modelVersion = object({
+export const modelVersion = object("ModelVersion", {
   version: count,
   time: { ...count, description: "When it was kept, in Unix milliseconds." },
   learned: count,
 });
-export const versionList = { ...object({ versions: listOf(modelVersion) }), description: "Oldest first." };
+export const versionList = {
+  ...object("VersionList", { versions: listOf(modelVersion) }),
+  description: "Oldest first.",
+};
 
-export const modelList = { ...object({ models: listOf(text) }), description: "Their names, sorted." };
-export const health = { ...object({ status: { enum: ["ok"] } }), description: "The server can predict and learn." };
+export const modelList = { ...object("ModelList", { models: listOf(text) }), description: "Their names, sorted." };
+export const health = {
+  ...object("Health", { status: { ...text, enum: ["ok"] } }),
+  description: "The server can predict and learn.",
+};
 
 export function modelStatus(description: string): Schema {
   const keys: Record<Exclude<keyof ModelStatus, "time" | "entities" | "modelVersion" | "stale">, Schema> = {
@@ -96,12 +110,12 @@ export function modelStatus(description: string): Schema {
     positive: labelOrNull,
     threshold: { type: ["number", "null"] },
     fields: recordOf(text),
-    drift: object({ events: count }, { last: { type: ["object", "null"] } }),
+    drift: object("Drift", { events: count }, { last: { type: ["object", "null"] } }),
     warnings: { ...listOf(text), description: "Labels and values that were taken, but look like mistakes." },
-    members: listOf(object({ name: text, weight: number, age: number })),
+    members: listOf(object("Member", { name: text, weight: number, age: number })),
     archive: count,
     bytes: count,
-    options: object({}),
+    options: object("ResolvedOptions", {}),
     feedback: feedbackSettings,
     remembered: { ...count, description: "Rows that wait for feedback." },
   };
@@ -109,5 +123,5 @@ export function modelStatus(description: string): Schema {
   const entities = { ...count, description: "Of a model of events: the ids that have a history." };
   const growing = { ...count, description: "On Kafka: it grows whenever the model changes." };
   const stale = onKafka("true if it may lack acknowledged labels.");
-  return { ...object(keys, { time, entities, modelVersion: growing, stale }), description };
+  return { ...object("ModelStatus", keys, { time, entities, modelVersion: growing, stale }), description };
 }

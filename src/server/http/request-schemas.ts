@@ -13,6 +13,9 @@ export function closedObject(required: Record<string, Schema>, optional: Record<
   return { type: "object", properties, required: Object.keys(required), additionalProperties: false };
 }
 
+/** The title is its name in /openapi.json, and so in generated clients. */
+export const titled = (title: string, schema: Schema): Schema => ({ title, ...schema });
+
 const name: Schema = { type: "string", pattern: MODEL_NAME.source };
 export const modelName = closedObject({ name });
 
@@ -34,38 +37,46 @@ const row: Schema = {
     "A string, an array of numbers, a sparse vector { indices, values }, or a record of numbers, strings, booleans, nulls, sparse vectors, objects and arrays.",
 };
 
-export const feedbackSettings = closedObject(
-  {},
-  {
-    maxRows: {
-      description: `The most rows that wait for feedback. Default ${DEFAULT_FEEDBACK.maxRows}.`,
-      type: "integer",
-      minimum: 1,
-      maximum: SERVER_LIMITS.rememberedRows,
+export const feedbackSettings = titled(
+  "FeedbackSettings",
+  closedObject(
+    {},
+    {
+      maxRows: {
+        description: `The most rows that wait for feedback. Default ${DEFAULT_FEEDBACK.maxRows}.`,
+        type: "integer",
+        minimum: 1,
+        maximum: SERVER_LIMITS.rememberedRows,
+      },
+      maxAgeSeconds: {
+        description: `How long a row waits. Default ${DEFAULT_FEEDBACK.maxAgeSeconds}.`,
+        type: "number",
+        exclusiveMinimum: 0,
+      },
+      defaultLabel: { ...label, description: "Rows that reach that age are learned with it, and otherwise dropped." },
+      correctionSeconds: {
+        description: "How long after its label a row can be corrected. Default 120 days.",
+        type: "number",
+        minimum: 0,
+        maximum: Number.MAX_SAFE_INTEGER,
+      },
+      auditShare: {
+        description:
+          "The share of unflagged rows with ids that are marked for review, and whose labels stand for the rest.",
+        type: "number",
+        minimum: 1 / LIMITS.mostWeight,
+        maximum: 1,
+      },
     },
-    maxAgeSeconds: {
-      description: `How long a row waits. Default ${DEFAULT_FEEDBACK.maxAgeSeconds}.`,
-      type: "number",
-      exclusiveMinimum: 0,
-    },
-    defaultLabel: { ...label, description: "Rows that reach that age are learned with it, and otherwise dropped." },
-    correctionSeconds: {
-      description: "How long after its label a row can be corrected. Default 120 days.",
-      type: "number",
-      minimum: 0,
-      maximum: Number.MAX_SAFE_INTEGER,
-    },
-    auditShare: {
-      description:
-        "The share of unflagged rows with ids that are marked for review, and whose labels stand for the rest.",
-      type: "number",
-      minimum: 1 / LIMITS.mostWeight,
-      maximum: 1,
-    },
-  },
+  ),
 );
 
+const decision: Schema = {
+  description: 'How probabilities become a label, such as "adaptive" or { "flagShare": 0.002 }.',
+};
+
 export const modelOptions: Schema = {
+  title: "ModelOptions",
   description: "The options of an EventClassifier, which refuses any that its learner lacks.",
   type: "object",
   properties: {
@@ -77,16 +88,18 @@ export const modelOptions: Schema = {
       minItems: 2,
       maxItems: LIMITS.classes,
     },
+    positive: { description: "The label of the class that matters. By default, the rarest." },
+    decision,
     time: { description: "The field that holds an event's time.", type: "string" },
     entities: { description: "The fields of ids whose history matters.", type: "array", items: { type: "string" } },
+    dateOrder: { description: '"dmy", "mdy" or "ymd", for dates such as 03/04/2026.' },
+    maxEntities: { description: "The most entities with a history." },
     feedback: feedbackSettings,
   },
   additionalProperties: true,
 };
 
-export const decisionBody = closedObject({
-  decision: { description: 'As the option of that name, such as "adaptive" or { "flagShare": 0.002 }.' },
-});
+export const decisionBody = titled("DecisionRequest", closedObject({ decision }));
 
 export const versionName = closedObject({ name, version: { type: "string", pattern: "^[0-9]{1,15}$" } });
 
@@ -94,6 +107,11 @@ export const snapshotQuery = closedObject(
   {},
   { predictOnly: { description: "Leaves out every stored row.", type: "string", enum: ["true", "false"] } },
 );
+
+export const snapshotHeaders: Schema = {
+  type: "object",
+  properties: { "if-none-match": { description: "The ETag of a snapshot that the caller has.", type: "string" } },
+};
 
 export function batchBodies(maxBatch: number): Record<"predict" | "learn" | "feedback", Schema> {
   const weight = { description: "How many rows the label counts as.", type: "number" };
@@ -103,8 +121,8 @@ export function batchBodies(maxBatch: number): Record<"predict" | "learn" | "fee
   const correct = { description: "Another label for a learned id replaces the first.", type: "boolean" };
   const explain = { description: `Adds reasons, for up to ${SERVER_LIMITS.explainedRows} rows.`, type: "boolean" };
   return {
-    predict: closedObject({ rows }, { ids, explain, dryRun }),
-    learn: closedObject({ rows, labels }, { ids, weights }),
-    feedback: closedObject({ ids, labels }, { weights, correct }),
+    predict: titled("PredictRequest", closedObject({ rows }, { ids, explain, dryRun })),
+    learn: titled("LearnRequest", closedObject({ rows, labels }, { ids, weights })),
+    feedback: titled("FeedbackRequest", closedObject({ ids, labels }, { weights, correct })),
   };
 }

@@ -5,7 +5,7 @@ import type { Service } from "../service.js";
 import { HttpError } from "./errors.js";
 import type { Log } from "./log.js";
 import { BINARY, media, modelStatus, noBody, refusals } from "./reply-schemas.js";
-import { modelName, type Named, snapshotQuery } from "./request-schemas.js";
+import { modelName, type Named, snapshotHeaders, snapshotQuery } from "./request-schemas.js";
 
 const PATH = "/v1/models/:name/snapshot";
 
@@ -23,6 +23,7 @@ export function addSnapshotRoutes(app: FastifyInstance, service: Service, log: L
         summary: "Fetch the saved model",
         params: modelName,
         querystring: snapshotQuery,
+        headers: snapshotHeaders,
         response: {
           200: media(BINARY, "Bytes for `load`, with an ETag."),
           304: noBody("It still has the ETag in If-None-Match."),

@@ -1,16 +1,21 @@
 import { describe, expect, test } from "vitest";
+import { EventClassifier } from "../../../src/events/index.js";
 import { Classifier } from "../../../src/index.js";
 import { startServer } from "../running.js";
-import { eventually, FRAUD, payments, trainedModel } from "./payments.js";
+import { cardEvents, eventually, FRAUD, payments, trainedEventModel, trainedModel } from "./payments.js";
 import { rawRequest } from "./raw-request.js";
 
 const [PAGE, OTHER_PAGE] = ["https://shop.example", "http://localhost:3000"];
-const env = { SKEWSTREAM_TOKEN: "first-secret", SKEWSTREAM_PREDICT_TOKEN: "second-secret" };
+const env = {
+  SKEWSTREAM_TOKEN: "first-secret",
+  SKEWSTREAM_PREDICT_TOKEN: "second-secret",
+  SKEWSTREAM_READ_TOKEN: "third-secret",
+};
 const [open, guarded] = await Promise.all([
   startServer(),
   startServer({ env, flags: ["--cors", PAGE, "--cors", OTHER_PAGE] }),
 ]);
-const [first, second] = Object.values(env).map((token) => ({ authorization: `Bearer ${token}` }));
+const [first, second, third] = Object.values(env).map((token) => ({ authorization: `Bearer ${token}` }));
 const path = await trainedModel(guarded, {}, first);
 const preflight = (server, origin) =>
   server.request("OPTIONS", `${path}/predict`, undefined, {
@@ -56,17 +61,62 @@ describe("with tokens", () => {
       ["GET", "/metrics", 403, 200],
       ["GET", "/openapi.json", 403, 200],
       ["GET", "/nowhere", 403, 404],
+      ["PUT", `${path}/decision`, 403, 200, { decision: "adaptive" }],
+      ["GET", `${path}/versions`, 403, 200],
+      ["POST", `${path}/versions`, 403, 201],
+      ["POST", `${path}/versions/999/restore`, 403, 404],
+      ["GET", "/v1/backup", 403, 200],
     ].map(([method, route, predicting, full, body]) => ({ method, route, predicting, full, body })),
   )("$method $route gives the predict token $predicting", async ({ method, route, predicting, full, body }) => {
     const statuses = [];
-    for (const headers of [{}, second, first]) {
+    for (const headers of [{}, third, second, first]) {
       statuses.push(
         method === "HEAD"
           ? (await fetch(guarded.url + route, { method, headers })).status
           : (await guarded.request(method, route, body, headers)).status,
       );
     }
-    expect(statuses).toEqual([401, predicting, full]);
+    expect(statuses).toEqual([401, body?.ids === undefined ? predicting : 403, predicting, full]);
+  });
+
+  test.each([
+    ["GET", `${path}/predict`, "POST"],
+    ["POST", "/healthz", "GET, HEAD"],
+    ["DELETE", `${path}/snapshot?predictOnly=true`, "GET, HEAD, PUT"],
+  ])("only the first token is told that %s %s is a wrong method", async (method, route, allow) => {
+    const replies = [];
+    for (const token of [{}, third, second, first]) {
+      const { status, headers } = await guarded.request(method, route, undefined, token);
+      replies.push([status, headers.get("allow")]);
+    }
+    expect(replies).toEqual([
+      [401, null],
+      [403, null],
+      [403, null],
+      [405, allow],
+    ]);
+  });
+
+  test.each(["plain", "events"])("the read token leaves no trace in a model that is %s", async (kind) => {
+    const own =
+      kind === "plain" ? await trainedModel(guarded, {}, first) : (await trainedEventModel(guarded, first)).path;
+    const { rows } = kind === "plain" ? payments(20) : cardEvents(20, 200);
+    const predict = (token, more = {}) => guarded.request("POST", `${own}/predict`, { rows, ...more }, token);
+    const etag = async () => (await guarded.request("GET", `${own}/snapshot`, undefined, first)).headers.get("etag");
+    const before = await etag();
+    const { body } = await predict(first, { dryRun: true });
+    expect(body.predictions).toHaveLength(20);
+    for (const more of [{}, { dryRun: false }]) expect((await predict(third, more)).body).toEqual(body);
+    expect((await predict(third, { explain: true })).body).toMatchObject(body);
+    const refusal = { status: 403, body: { error: { message: "this token may not send ids" } } };
+    expect(await predict(third, { ids: rows.map((_, at) => `new-${at}`) })).toMatchObject(refusal);
+    expect(await etag()).toBe(before);
+    const light = await guarded.request("GET", `${own}/snapshot?predictOnly=true`, undefined, third);
+    const loaded = (kind === "plain" ? Classifier : EventClassifier).load(light.body);
+    expect([loaded.status().predictOnly, loaded.predict(rows[0])]).toEqual([true, body.predictions[0]]);
+    // The same rows do leave one when they are observed.
+    await predict(second);
+    expect(await etag()).not.toBe(before);
   });
 
   test.each(["Bearer", "Bearer first-secre", "Bearer first-secret2", "Basic first-secret", "first-secret"])(

@@ -99,6 +99,10 @@ describe("models", () => {
       await request("POST", `${path}/predict`, { rows: [FRAUD] }),
       await request("POST", `${path}/learn`, payments(1)),
       await request("POST", `${path}/feedback`, late),
+      await request("PUT", `${path}/decision`, { decision: "argmax" }),
+      await request("GET", `${path}/versions`),
+      await request("POST", `${path}/versions`),
+      await request("POST", `${path}/versions/1/restore`),
     ]) {
       expect(reply).toMatchObject({ status: 404, body: { error: { message: expect.stringContaining("no model") } } });
     }
@@ -116,6 +120,14 @@ describe("models", () => {
     [`{"feedback":{"maxRows":${SERVER_LIMITS.rememberedRows + 1}}}`, "feedback.maxRows must be"],
     ['{"feedback":{"maxAgeSeconds":1e999}}', "feedback.maxAgeSeconds must be"],
     ['{"feedback":{"defaultLabel":null}}', "feedback.defaultLabel must be"],
+    ['{"feedback":{"correctionSeconds":-1}}', "feedback.correctionSeconds must be"],
+    ['{"feedback":{"auditShare":0}}', "feedback.auditShare must be"],
+    ['{"feedback":{"auditShare":1.5}}', "feedback.auditShare must be"],
+    ['{"feedback":{"auditShare":0.1,"defaultLabel":"ok"}}', "cannot go with a defaultLabel"],
+    ['{"time":5}', "time must be string"],
+    ['{"entities":"card"}', "entities must be array"],
+    ['{"time":"at","entities":["at"]}', "which is the time"],
+    ['{"time":"at","dateOrder":"ydm"}', 'option "dateOrder" must be'],
     ["null", "the body must be object"],
   ])("the options %s are refused", async (text, message) => {
     const { status, body } = await rawRequest(server.url, "PUT", "/v1/models/a", text);
@@ -206,6 +218,51 @@ describe("snapshots", () => {
     }
     expect((await request("GET", path)).body.learned).toBe(200);
     expect(await names()).toHaveLength(1);
+  });
+});
+
+describe("decisions and versions", () => {
+  test("a new rule holds from the next prediction, and the request that created the model still names it", async () => {
+    const path = await trainedModel(server);
+    const decision = { threshold: 1e-9 };
+    const changed = { status: 200, body: { threshold: 1e-9, options: { decision } } };
+    expect(await request("PUT", `${path}/decision`, { decision })).toMatchObject(changed);
+    expect((await request("POST", `${path}/predict`, { rows: [HONEST] })).body.predictions[0].label).toBe("fraud");
+    expect(await request("PUT", path, OPTIONS)).toMatchObject(changed);
+  });
+
+  test("a bad rule is refused, and the old one stays", async () => {
+    const path = await trainedModel(server);
+    for (const [sent, message] of [
+      [undefined, /the body must be object/],
+      [{}, /decision/],
+      [{ decision: "argmax", rule: 1 }, /unknown key "rule"/],
+      [{ decision: null }, /decision/],
+      [{ decision: "best" }, /decision/],
+      [{ decision: { threshold: 2 } }, /threshold/],
+      [{ decision: { recall: 0.9, precision: 0.9 } }, /decision/],
+    ]) {
+      const { status, body } = await request("PUT", `${path}/decision`, sent);
+      expect([status, body.error.message]).toEqual([400, expect.stringMatching(message)]);
+    }
+    expect((await request("GET", path)).body.options.decision).toBe("adaptive");
+    expect((await request("GET", "/healthz")).status).toBe(200);
+  });
+
+  test("a kept version is listed and restored, and no other is", async () => {
+    const path = await trainedModel(server);
+    const kept = await request("POST", `${path}/versions`);
+    expect(kept).toMatchObject({ status: 201, body: { learned: 200 } });
+    await request("POST", `${path}/learn`, payments(5));
+    expect((await request("GET", `${path}/versions`)).body.versions).toContainEqual(kept.body);
+    for (const version of ["latest", "-1", "1.5", "9".repeat(16), "999"]) {
+      const { status, body } = await request("POST", `${path}/versions/${version}/restore`);
+      const expected = version === "999" ? [404, /has no version 999/] : [400, /^version must/];
+      expect([status, body.error.message]).toEqual([expected[0], expect.stringMatching(expected[1])]);
+    }
+    expect((await request("GET", path)).body.learned).toBe(205);
+    const restored = await request("POST", `${path}/versions/${kept.body.version}/restore`);
+    expect(restored).toMatchObject({ status: 200, body: { learned: 200 } });
   });
 });
 

@@ -87,7 +87,15 @@ describe("/metrics", () => {
 });
 
 describe("/openapi.json", async () => {
-  const { openapi, paths } = (await request("GET", "/openapi.json")).body;
+  const { body: document } = await request("GET", "/openapi.json");
+  const { schemas } = document.components;
+  const inlined = (part) =>
+    JSON.parse(JSON.stringify(part), (_key, value) => {
+      if (value?.$ref === undefined) return value;
+      const { $ref, ...rest } = value;
+      return { ...inlined(schemas[$ref.replace("#/components/schemas/", "")]), ...rest };
+    });
+  const { openapi, paths } = inlined(document);
   const model = "/v1/models/{name}";
   const schemaOf = ({ content }) => content["application/json"].schema;
 
@@ -97,13 +105,33 @@ describe("/openapi.json", async () => {
       "/healthz": ["get"],
       "/metrics": ["get"],
       "/openapi.json": ["get"],
+      "/v1/backup": ["get"],
       "/v1/models": ["get"],
       [model]: ["delete", "get", "put"],
       [`${model}/predict`]: ["post"],
       [`${model}/learn`]: ["post"],
       [`${model}/feedback`]: ["post"],
       [`${model}/snapshot`]: ["get", "put"],
+      [`${model}/decision`]: ["put"],
+      [`${model}/versions`]: ["get", "post"],
+      [`${model}/versions/{version}/restore`]: ["post"],
     });
+    expect(Object.keys(paths[model].delete.responses)).toEqual(["204", "400", "401", "403", "404", "503", "507"]);
+  });
+
+  test.each([
+    ["ModelOptions", ["time", "entities", "dateOrder", "maxEntities"]],
+    ["FeedbackSettings", ["correctionSeconds", "auditShare"]],
+    ["PredictRequest", ["dryRun"]],
+    ["LearnRequest", ["weights"]],
+    ["FeedbackRequest", ["weights", "correct"]],
+    ["DecisionRequest", ["decision"]],
+    ["Prediction", ["audit"]],
+    ["FeedbackReceipt", ["corrected"]],
+    ["ModelStatus", ["time", "entities"]],
+    ["Refusal", ["error"]],
+  ])("it names %s, which has %j", (name, keys) => {
+    expect(Object.keys(schemas[name].properties)).toEqual(expect.arrayContaining(keys));
   });
 
   test("it has the schemas that validate, with this server's limits", () => {
@@ -114,8 +142,9 @@ describe("/openapi.json", async () => {
       properties: { learner: modelOptions.properties.learner },
     });
     const { get, put } = paths[`${model}/snapshot`];
-    expect(get.parameters.map(({ name }) => name).sort()).toEqual(["name", "predictOnly"]);
+    expect(get.parameters.map(({ name }) => name).sort()).toEqual(["if-none-match", "name", "predictOnly"]);
     expect(Object.keys(put.requestBody.content)).toEqual(["application/octet-stream"]);
+    expect(put.requestBody.content["application/octet-stream"].schema).toMatchObject({ format: "binary" });
   });
 
   test("it describes the keys that replies have", async () => {
@@ -125,9 +154,12 @@ describe("/openapi.json", async () => {
       ["post", "/predict", { rows: [FRAUD] }],
       ["post", "/learn", payments(1)],
       ["post", "/feedback", { ids: [1], labels: ["ok"] }],
+      ["put", "/decision", { decision: "argmax" }],
+      ["post", "/versions"],
+      ["get", "/versions"],
     ]) {
       const reply = await request(method.toUpperCase(), path + route, body);
-      const { required } = schemaOf(paths[model + route][method].responses[200]);
+      const { required } = schemaOf(paths[model + route][method].responses[reply.status]);
       expect(Object.keys(reply.body).sort()).toEqual(required.toSorted());
     }
   });

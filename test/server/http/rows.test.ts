@@ -3,7 +3,16 @@ import { request as httpRequest } from "node:http";
 import { describe, expect, test } from "vitest";
 import { SERVER_LIMITS } from "../../../src/server/limits.js";
 import { startServer } from "../running.js";
-import { eventually, FRAUD, HONEST, payments, trainedLocally, trainedModel } from "./payments.js";
+import {
+  cardEvents,
+  eventually,
+  FRAUD,
+  HONEST,
+  payments,
+  trainedEventModel,
+  trainedLocally,
+  trainedModel,
+} from "./payments.js";
 import { rawRequest } from "./raw-request.js";
 
 const server = await startServer({ flags: ["--max-batch", "200", "--max-body", "20000"] });
@@ -64,6 +73,17 @@ describe("labels", () => {
     expect((await post(`${shared}/feedback`, { ids: ["c"], labels: ["ok"] })).unknown).toEqual(["c"]);
   });
 
+  test("the first label stands, unless a correction is asked for", async () => {
+    const path = await trainedModel(server);
+    await post(`${path}/predict`, { rows: [HONEST, HONEST, HONEST], ids: [1, 2, 3] });
+    await post(`${path}/feedback`, { ids: [1, 2], labels: ["ok", "ok"] });
+    const late = (more) => post(`${path}/feedback`, { ids: [1, 2, 9], labels: ["fraud", "ok", "ok"], ...more });
+    expect(await late({ correct: false })).toEqual({ accepted: 0, duplicates: [1, 2], unknown: [9] });
+    expect(await late({ correct: true })).toEqual({ accepted: 1, duplicates: [2], unknown: [9], corrected: [1] });
+    expect(await late({ correct: true })).toEqual({ accepted: 0, duplicates: [1, 2], unknown: [9], corrected: [] });
+    expect(await statusOf(path)).toMatchObject({ learned: 202, remembered: 1, counts: { ok: 161, fraud: 41 } });
+  });
+
   test("any text is an id of its own", async () => {
     const path = await trainedModel(server);
     const ids = ["__proto__", "a", "A", "a\0b", "a\0c", "\ud800", "\ud801", "😀".repeat(SERVER_LIMITS.idLength)];
@@ -109,6 +129,104 @@ describe("labels", () => {
   });
 });
 
+describe("an audit share", () => {
+  const BATCH = 200;
+  /** One row in twenty is a fraud. */
+  async function serve(path, count) {
+    const served = [];
+    for (let first = 0; first < count; first += BATCH) {
+      const ids = Array.from({ length: BATCH }, (_, at) => first + at);
+      const rows = ids.map((id) => (id % 20 === 0 ? FRAUD : HONEST));
+      served.push(...(await post(`${path}/predict`, { rows, ids })).predictions);
+    }
+    return served;
+  }
+  const drawn = (served) => served.filter(({ audit }) => audit).map(({ id }) => id);
+
+  test("it draws that share of unflagged rows, and their labels keep the classes' shares true", async () => {
+    const path = await trainedModel(server, { auditShare: 0.25 });
+    const served = await serve(path, 2000);
+    const flagged = served.filter(({ label }) => label === "fraud");
+    expect([flagged.length, drawn(flagged)]).toEqual([100, []]);
+    expect(Math.abs(drawn(served).length / 1900 - 0.25)).toBeLessThan(0.03);
+    const reviewed = served.filter(({ label, audit }) => audit || label === "fraud");
+    while (reviewed.length > 0) {
+      const part = reviewed.splice(0, BATCH);
+      await post(`${path}/feedback`, { ids: part.map(({ id }) => id), labels: part.map(({ label }) => label) });
+    }
+    await statusOf(path);
+    // A row that says nothing gets the shares by weight. Without weights, that of fraud would be 0.18.
+    const [{ probabilities }] = (await post(`${path}/predict`, { rows: [{}] })).predictions;
+    expect(Math.abs(probabilities.fraud - (40 + 100) / (200 + 2000))).toBeLessThan(0.01);
+  });
+
+  test("the seed and the id decide, and a row without an id is never drawn", async () => {
+    const paths = [];
+    for (const seed of [1, 1, 2]) {
+      const path = await trainedModel(server, { auditShare: 0.25 });
+      await request("PUT", `${path}/snapshot`, trainedLocally(200, { seed }).save());
+      paths.push(path);
+    }
+    const [first, twin, other] = await Promise.all(paths.map(async (path) => drawn(await serve(path, BATCH))));
+    expect(twin).toEqual(first);
+    expect(other).not.toEqual(first);
+    const again = await post(`${paths[0]}/predict`, {
+      rows: first.map(() => HONEST),
+      ids: first.map(String).reverse(),
+    });
+    expect(drawn(again.predictions)).toHaveLength(first.length);
+    expect(drawn((await post(`${paths[0]}/predict`, { rows: Array(50).fill(HONEST) })).predictions)).toEqual([]);
+  });
+});
+
+describe("time and entities", () => {
+  test("events are scored and explained from their history, as in the library", async () => {
+    const { path, twin } = await trainedEventModel(server);
+    const { rows, ids } = cardEvents(10, 200);
+    const dry = await post(`${path}/predict`, { rows, explain: true, dryRun: true });
+    expect(dry.predictions).toEqual(rows.map((row) => twin.explain(row)));
+    const { predictions } = await post(`${path}/predict`, { rows, ids, explain: true });
+    const expected = rows.map((row, at) => ({
+      ...twin.explain(row),
+      ...twin.score(row, { id: ids[at] }),
+      id: ids[at],
+    }));
+    expect(predictions).toEqual(expected);
+    expect(predictions[4].reasons.map(({ field }) => field)).toContainEqual(expect.stringMatching(/^card: /));
+    const later = cardEvents(10, 210).rows;
+    expect((await post(`${path}/predict`, { rows: later })).predictions).toEqual(twin.scoreMany(later));
+    expect(await statusOf(path)).toMatchObject({
+      time: Date.parse(later.at(-1).at),
+      entities: 5,
+      remembered: 10,
+      options: { time: "at", entities: ["card"] },
+    });
+  });
+
+  test("a bad time is refused by its row and field, and the rows before it leave no trace", async () => {
+    const { path } = await trainedEventModel(server);
+    const [good] = cardEvents(1, 200).rows;
+    const state = async () => [
+      await post(`${path}/predict`, { rows: [good], dryRun: true }),
+      (await request("GET", `${path}/snapshot`)).headers.get("etag"),
+    ];
+    const before = await state();
+    for (const at of ["yesterday", "03/04/2026", undefined]) {
+      for (const [route, more] of [
+        ["predict", { ids: ["a", "b"] }],
+        ["predict", { explain: true }],
+        ["predict", { dryRun: true }],
+        ["learn", { labels: ["ok", "ok"] }],
+      ]) {
+        const error = { message: expect.stringMatching(/^row 1: field "at"/), row: 1, field: "at" };
+        const reply = await request("POST", `${path}/${route}`, { rows: [good, { ...good, at }], ...more });
+        expect(reply).toMatchObject({ status: 400, body: { error } });
+      }
+    }
+    expect(await state()).toEqual(before);
+  });
+});
+
 describe("bad input", () => {
   test.each(
     [
@@ -134,6 +252,16 @@ describe("bad input", () => {
       ["feedback", '{"ids":["waiting",2],"labels":["x",{}]}', /^labels\[1\] must be/, 1],
       ["feedback", '{"ids":["waiting",2],"labels":["x",1e999]}', /label/, 1],
       ["feedback", '{"ids":["waiting",2],"labels":["x"]}', /of one length/],
+      ["predict", '{"rows":[{}],"ids":["new"],"dryRun":true}', /takes no ids/],
+      ["predict", '{"rows":[{}],"dryRun":1}', /^dryRun must be boolean/],
+      ["learn", '{"rows":[{},{}],"labels":["x","ok"],"weights":[1]}', /^weights and rows must be of one length/],
+      ["learn", '{"rows":[{},{}],"labels":["x","ok"],"weights":[1,"2"]}', /^weights\[1\] must be number/, 1],
+      ["learn", '{"rows":[{},{}],"labels":["x","ok"],"weights":[1,0],"ids":["new",2]}', /weight/, 1],
+      ["learn", '{"rows":[{},{}],"labels":["x","ok"],"weights":[1,1e999]}', /weight/, 1],
+      ["learn", '{"rows":[{}],"labels":["x"],"correct":true}', /unknown key "correct"/],
+      ["feedback", '{"ids":["waiting",2],"labels":["x","ok"],"weights":[1]}', /^weights and ids must be of one/],
+      ["feedback", '{"ids":["waiting",2],"labels":["x","ok"],"weights":[1,-1]}', /weight/, 1],
+      ["feedback", '{"ids":["waiting"],"labels":["x"],"correct":"true"}', /^correct must be boolean/],
     ].map(([route, text, message, row, field]) => ({ route, text, message, row, field })),
   )("$route refuses $text, and changes nothing", async ({ route, text, message, row, field }) => {
     await post(`${shared}/predict`, { rows: [HONEST], ids: ["waiting"] });
@@ -185,10 +313,23 @@ describe("bad input", () => {
 
   test.each([
     ["/v1/model", 404],
-    [`${shared}/predict`, 404],
+    [`${shared}/predict`, 405],
     ["/v1/models/100%", 400],
   ])("GET %s gets a JSON error", async (path, status) => {
     const body = { error: { message: expect.any(String) } };
     expect(await rawRequest(server.url, "GET", path)).toEqual({ status, body });
+  });
+
+  test.each([
+    ["GET", `${shared}/learn?a=1`, "POST"],
+    ["POST", shared, "GET, HEAD, PUT, DELETE"],
+    ["PATCH", `${shared}/snapshot`, "GET, HEAD, PUT"],
+    ["GET", `${shared}/versions/1/restore`, "POST"],
+    ["POST", "/v1/backup", "GET"],
+  ])("%s %s is told that it takes %s", async (method, path, allow) => {
+    for (const sent of method === "GET" ? [undefined] : [undefined, {}, new Uint8Array(1)]) {
+      const { status, headers } = await request(method, path, sent);
+      expect([status, headers.get("allow")]).toEqual([405, allow]);
+    }
   });
 });

@@ -38,6 +38,21 @@ describe("settings that are refused", () => {
     expect(Server.prototype.listen).not.toHaveBeenCalled();
     expect(existsSync(dir)).toBe(false);
   });
+
+  test.each([
+    [undefined, undefined, "c", "SKEWSTREAM_READ_TOKEN restricts nothing"],
+    ["a", undefined, "a", "SKEWSTREAM_READ_TOKEN restricts nothing"],
+    ["a", "b", "b", "SKEWSTREAM_READ_TOKEN restricts nothing"],
+    ["a", "b", "", "SKEWSTREAM_READ_TOKEN must be"],
+  ])("the tokens %j and %j with the read token %j bind nothing", async (first, second, third, message) => {
+    vi.stubEnv("SKEWSTREAM_TOKEN", first);
+    vi.stubEnv("SKEWSTREAM_PREDICT_TOKEN", second);
+    vi.stubEnv("SKEWSTREAM_READ_TOKEN", third);
+    const dir = join(newDirectory(), "models");
+    await expect(serve({ dir, port: 0 })).rejects.toThrow(message);
+    expect(Server.prototype.listen).not.toHaveBeenCalled();
+    expect(existsSync(dir)).toBe(false);
+  });
 });
 
 test("a token allows any address", async () => {
