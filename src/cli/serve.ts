@@ -8,8 +8,8 @@ Environment:
   SKEWSTREAM_TOKEN           a bearer token for every route; needed on any address but loopback
   SKEWSTREAM_PREDICT_TOKEN   a second one, for predictions and predict-only snapshots alone
   SKEWSTREAM_READ_TOKEN      a third, for the same but with no ids and no effect on a model
-  SKEWSTREAM_KAFKA_USERNAME  for --kafka-sasl
-  SKEWSTREAM_KAFKA_PASSWORD  for --kafka-sasl`;
+  SKEWSTREAM_KAFKA_USERNAME  for --kafka-sasl; with --kafka-token-url, the client id
+  SKEWSTREAM_KAFKA_PASSWORD  for --kafka-sasl; with --kafka-token-url, the client secret`;
 
 export function addServeCommand(program: Command): void {
   const { port, host, maxModels, maxBatch, maxBody, kafkaPrefix, kafkaPartitions } = SERVER_DEFAULTS;
@@ -31,7 +31,11 @@ export function addServeCommand(program: Command): void {
     .option("--kafka-ca <file>", "the authorities to trust, as PEM; implies --kafka-tls")
     .option("--kafka-cert <file>", "a client certificate, as PEM; implies --kafka-tls")
     .option("--kafka-key <file>", "its key")
-    .option("--kafka-sasl <mechanism>", "log in by plain, scram-sha-256 or scram-sha-512")
+    .option("--kafka-sasl <mechanism>", "log in by plain, scram-sha-256, scram-sha-512 or oauthbearer")
+    .option("--kafka-token-url <url>", "for oauthbearer: gives tokens for client credentials")
+    .option("--kafka-token-scope <scope>", "the scope to ask it for")
+    .option("--kafka-token-file <file>", "for oauthbearer: holds a token, and is read at every login")
+    .option("--kafka-token-extensions <list>", "sent with the token: name=value,name=value")
     .addHelpText("after", ENVIRONMENT)
     .action(serveUntilSignal);
 }

@@ -10,12 +10,15 @@ import kafkajs, {
 } from "kafkajs";
 import type { KafkaSettings } from "../settings.js";
 import { addMissingCodecs } from "./codecs.js";
+import { mendKafkajs } from "./mends.js";
+import { oauthBearer } from "./oauth.js";
 
 /** About 2.5 seconds in all, which rides out a change of leader. Past it a job starts again with a new client. */
 export const RETRY = { initialRetryTime: 20, multiplier: 2, retries: 7 };
 
 /** Aborting `cut` ends all its connections for good. kafkajs's own disconnect can hang, or be undone by a retry. */
 export function createClient(settings: KafkaSettings, cut: AbortSignal): Kafka {
+  mendKafkajs();
   addMissingCodecs();
   setMaxListeners(0, cut);
   const socketFactory: ISocketFactory = ({ host, port, onConnect }) => {
@@ -28,11 +31,12 @@ export function createClient(settings: KafkaSettings, cut: AbortSignal): Kafka {
       : net.connect(address, onConnect);
     return socket.setNoDelay().setKeepAlive(true, 60_000);
   };
+  const { sasl } = settings;
   return new kafkajs.Kafka({
     clientId: settings.prefix,
     brokers: settings.brokers,
     // A copy, since kafkajs adds a function to it, which could not then be sent to a thread.
-    sasl: settings.sasl && ({ ...settings.sasl } as SASLOptions),
+    sasl: sasl?.mechanism === "oauthbearer" ? oauthBearer(sasl) : sasl && ({ ...sasl } as SASLOptions),
     socketFactory,
     connectionTimeout: 5_000,
     requestTimeout: 15_000,

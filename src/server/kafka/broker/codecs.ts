@@ -11,9 +11,27 @@ const reading = (decompress: (bytes: Buffer) => Uint8Array) => () => ({
 
 const CODECS = [
   [CompressionTypes.Snappy, snappy],
-  [CompressionTypes.LZ4, reading(lz4.decompress)],
+  [CompressionTypes.LZ4, reading((frame) => lz4.decompress(withoutBlockChecksums(frame)))],
   [CompressionTypes.ZSTD, reading(unzstd)],
 ] as const;
+
+const LZ4 = { flagsAt: 4, hasBlockChecksums: 0x10, hasContentSize: 0x08, blockSize: 0x7fff_ffff };
+
+/** lz4js looks for a block's checksum before the block, where the format has it after. It checks none of them. */
+function withoutBlockChecksums(frame: Buffer): Buffer {
+  const flags = frame[LZ4.flagsAt];
+  if (!(flags & LZ4.hasBlockChecksums)) return frame;
+  let at = flags & LZ4.hasContentSize ? 15 : 7;
+  const parts = [frame.subarray(0, at)];
+  while (frame.readUInt32LE(at) !== 0) {
+    const end = at + 4 + (frame.readUInt32LE(at) & LZ4.blockSize);
+    parts.push(frame.subarray(at, end));
+    at = end + 4;
+  }
+  const plain = Buffer.concat([...parts, frame.subarray(at)]);
+  plain[LZ4.flagsAt] &= ~LZ4.hasBlockChecksums;
+  return plain;
+}
 
 /** kafkajs knows only gzip, and users' producers choose their own compression. */
 export function addMissingCodecs(): void {

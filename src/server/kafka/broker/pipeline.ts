@@ -22,18 +22,32 @@ export async function pipeline(
   };
   const isOver = (): boolean => failure !== undefined || stop.aborted;
 
-  const take = async ({ batch, commitOffsetsIfNecessary: commit }: EachBatchPayload): Promise<void> => {
+  /** A commit that fails, as in a rebalance, only has the batch answered again. */
+  const commit = (partition: number, last: string): Promise<void> =>
+    member.commitOffsets([{ topic: topic.name, partition, offset: `${Number(last) + 1}` }]).catch(() => undefined);
+
+  const take = async ({ batch }: EachBatchPayload): Promise<void> => {
     if (isOver()) return;
     const { partition } = batch;
     const write = await prepare(batch);
     await writes.get(partition);
     if (isOver()) return;
-    const offset = `${Number(batch.lastOffset()) + 1}`;
-    // A commit that fails, as in a rebalance, only has the batch answered again.
-    const settle = () =>
-      commit({ topics: [{ topic: topic.name, partitions: [{ partition, offset }] }] }).catch(() => undefined);
-    writes.set(partition, write().then(settle, fail));
+    const last = batch.lastOffset();
+    writes.set(
+      partition,
+      write().then(() => commit(partition, last), fail),
+    );
   };
+
+  // kafkajs hands over no batch that has only aborted messages and markers, which would count as lag for good.
+  member.on(member.events.END_BATCH_PROCESS, ({ payload: { partition, batchSize, lastOffset } }) => {
+    if (batchSize > 0 || isOver()) return;
+    const earlier = Promise.resolve(writes.get(partition));
+    writes.set(
+      partition,
+      earlier.then(() => (isOver() ? undefined : commit(partition, lastOffset))),
+    );
+  });
 
   const finish = (): unknown => Promise.all(writes.values()).then(() => leave.abort());
   stop.addEventListener("abort", finish);

@@ -22,15 +22,14 @@ export interface Fetched {
 interface RawMessage extends Omit<StoredMessage, "offset" | "time"> {
   readonly offset: string;
   readonly timestamp: string;
+  /** Or aborted: see `hideAborted`. */
   readonly isControlRecord: boolean;
-  readonly batchContext: { readonly producerId: string; readonly inTransaction: boolean };
 }
 
 interface RawPartition {
   readonly partition: number;
   readonly highWatermark: string;
   readonly lastStableOffset: string;
-  readonly abortedTransactions: { readonly producerId: string; readonly firstOffset: string }[];
   readonly messages: RawMessage[];
 }
 
@@ -155,20 +154,14 @@ export class Reader {
   }
 }
 
-/** A broker sends aborted messages too, with where each aborted transaction starts. A control record ends it. */
-function committedIn({ messages, abortedTransactions }: RawPartition, start: number): StoredMessage[] {
-  const ahead = [...abortedTransactions].sort((a, b) => Number(b.firstOffset) - Number(a.firstOffset));
-  const aborting = new Set<string>();
-  const committed: StoredMessage[] = [];
-  for (const { key, value, headers, timestamp, isControlRecord, batchContext, ...raw } of messages) {
-    const offset = Number(raw.offset);
-    while (ahead.length > 0 && Number(ahead[ahead.length - 1].firstOffset) <= offset) {
-      aborting.add(ahead.splice(-1)[0].producerId);
-    }
-    if (isControlRecord) aborting.delete(batchContext.producerId);
-    else if (offset >= start && !(batchContext.inTransaction && aborting.has(batchContext.producerId))) {
-      committed.push({ offset, time: Number(timestamp), key, value, headers });
-    }
-  }
-  return committed;
+function committedIn({ messages }: RawPartition, start: number): StoredMessage[] {
+  return messages
+    .filter(({ offset, isControlRecord }) => !isControlRecord && Number(offset) >= start)
+    .map(({ offset, timestamp, key, value, headers }) => ({
+      offset: Number(offset),
+      time: Number(timestamp),
+      key,
+      value,
+      headers,
+    }));
 }

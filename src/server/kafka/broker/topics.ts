@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import kafkajs, { type Admin, type PartitionMetadata } from "kafkajs";
 import type { KafkaSettings } from "../settings.js";
+import { causeOf } from "./client.js";
 
 /** Small segments, since a starting process reads all that is not compacted yet. */
 const COMPACTED = { "cleanup.policy": "compact", "segment.bytes": String(64 * 2 ** 20) };
@@ -28,6 +29,8 @@ const BESIDE_LABELS: readonly Role[] = ["uploads", "snapshots", "ids"];
 const HEADROOM = 4_096;
 const LEAST_MESSAGE_LIMIT = 100_000;
 const METADATA_TRIES = 50;
+/** The ways in which brokers refuse a topic's settings. */
+const REFUSALS = ["POLICY_VIOLATION", "INVALID_CONFIG", "INVALID_REQUEST"];
 
 export interface Topic {
   readonly name: string;
@@ -47,16 +50,33 @@ export async function openTopics(admin: Admin, { prefix, partitions }: KafkaSett
   const ofLabels = hasLabels ? (await describe(admin, nameOf("labels"))).partitions : partitions;
   for (const role of ROLES.filter((each) => !existing.has(nameOf(each)))) {
     const numPartitions = SINGLE.includes(role) ? 1 : BESIDE_LABELS.includes(role) ? ofLabels : partitions;
-    const configEntries = Object.entries(CONFIGS[role]).map(([name, value]) => ({ name, value }));
-    await admin.createTopics({
-      topics: [{ topic: nameOf(role), numPartitions, configEntries }],
-      waitForLeaders: false,
-    });
+    await create(admin, nameOf(role), numPartitions, CONFIGS[role]);
   }
   const found = await Promise.all(ROLES.map((role) => describe(admin, nameOf(role))));
   const topics = Object.fromEntries(ROLES.map((role, at) => [role, found[at]])) as Record<Role, Described>;
   for (const role of ROLES) check(role, topics[role], topics.labels);
   return topics;
+}
+
+/** Managed services fix or bound the size and age of segments. Ours only save time and space, so they can go. */
+async function create(
+  admin: Admin,
+  topic: string,
+  numPartitions: number,
+  config: Record<string, string>,
+): Promise<void> {
+  const all = Object.entries(config).map(([name, value]) => ({ name, value }));
+  const needed = all.filter(({ name }) => !name.startsWith("segment."));
+  const createWith = (configEntries: typeof all): Promise<boolean> =>
+    admin.createTopics({ topics: [{ topic, numPartitions, configEntries }], waitForLeaders: false });
+  await createWith(all)
+    .catch((error: { errors?: { type?: string }[] }) => {
+      if (needed.length < all.length && REFUSALS.includes(error.errors?.[0]?.type ?? "")) return createWith(needed);
+      throw error;
+    })
+    .catch((error: unknown) => {
+      throw new Error(`topic ${topic} could not be created: ${causeOf(error)}`);
+    });
 }
 
 type Described = Topic & { readonly policy: string };

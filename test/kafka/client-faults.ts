@@ -1,0 +1,141 @@
+import kafkajs from "kafkajs";
+import { expect, onTestFinished, test } from "vitest";
+import { Broker } from "../../scripts/kafka/broker.js";
+import { openProducer } from "../../src/server/kafka/broker/client.js";
+import { createMember } from "../../src/server/kafka/broker/group.js";
+import { pipeline } from "../../src/server/kafka/broker/pipeline.js";
+import { openTopics } from "../../src/server/kafka/broker/topics.js";
+import { shortOrSoak } from "../soak.js";
+import { batchOf, deployment, eventually, metric } from "./cluster.js";
+
+const soakTest = test.runIf(shortOrSoak(false, true));
+const EVENT_LAG = 'kafka_event_lag{partition="0"}';
+const event = (id) => ({ value: JSON.stringify({ version: 1, model: "orders", id, row: { n: id }, remember: false }) });
+
+async function startWithModel(site) {
+  const server = await site.start();
+  await server.request("PUT", "/v1/models/orders", { learner: "naive-bayes" });
+  await server.request("POST", "/v1/models/orders/learn", batchOf(0, 20));
+  return server;
+}
+
+export function testClientFaults(broker: Broker): void {
+  test("overlapping aborted transactions are not scored, and leave no lag", async () => {
+    const site = deployment(broker, "aborts", 1);
+    await site.createTopic("events", {});
+    await site.withClient(async (kafka) => {
+      const producers = await Promise.all(
+        ["a", "b"].map((transactionalId) => openProducer(kafka, { transactionalId })),
+      );
+      const begin = async (producer, id) => {
+        const transaction = await producers[producer].transaction();
+        // The key of an abort marker.
+        await transaction.send({ topic: site.topic("events"), messages: [{ key: Buffer.alloc(4), ...event(id) }] });
+        return transaction;
+      };
+      const [outer, inner] = [await begin(0, 1), await begin(1, 2)];
+      await inner.abort();
+      await outer.abort();
+      await (await begin(0, 3)).commit();
+      await (await begin(0, 4)).abort();
+      const server = await startWithModel(site);
+      // An event that comes before its model is a dead letter.
+      const answers = async () => [...(await site.read("predictions")), ...(await site.read("dead-letters"))];
+      await eventually(async () => expect(await answers()).not.toEqual([]));
+      await (await begin(1, 5)).abort();
+      await eventually(async () => {
+        const groups = await site.withAdmin((admin) => admin.fetchOffsets({ groupId: "aborts.scorers" }));
+        expect(groups[0].partitions[0].offset).toBe("10");
+        expect(await metric(server, EVENT_LAG)).toBe(0);
+      });
+      expect((await answers()).map(({ value }) => JSON.parse(value).id)).toEqual([3]);
+      await server.stop();
+    });
+  });
+
+  test("an aborted batch commits nothing past a write that then fails", async () => {
+    const site = deployment(broker, "order", 1);
+    const topic = { name: site.topic("events") };
+    await site.createTopic("events", {});
+    await site.produce("events", [event(1)]);
+    await site.withClient(async (kafka) => {
+      const producer = await openProducer(kafka, { transactionalId: "order" });
+      const member = createMember(kafka, "order");
+      const skipped = new Promise((resolve) => {
+        member.on(member.events.END_BATCH_PROCESS, ({ payload }) => payload.batchSize === 0 && resolve());
+      });
+      const write = async () => {
+        const transaction = await producer.transaction();
+        await transaction.send({ topic: topic.name, messages: [event(2)] });
+        await transaction.abort();
+        await skipped;
+        throw new Error("not written");
+      };
+      const stop = new AbortController().signal;
+      await expect(pipeline(member, topic, stop, async () => write)).rejects.toThrow("not written");
+    });
+    expect(await site.withAdmin((admin) => admin.fetchOffsets({ groupId: "order" }))).toEqual([]);
+  });
+
+  test("topics are created without segment settings where those are refused", async () => {
+    const refusing = (prefix, isRefused) =>
+      deployment(broker, prefix).withAdmin((admin) => {
+        // A broker has no rule to refuse a setting by, but it does refuse a bad value.
+        const createTopics = ({ topics: [topic], ...rest }) => {
+          const configEntries = topic.configEntries.map((each) =>
+            isRefused(each.name) ? { ...each, value: "?" } : each,
+          );
+          return admin.createTopics({ ...rest, topics: [{ ...topic, configEntries }] });
+        };
+        return openTopics({ ...admin, createTopics }, { prefix, partitions: 1 });
+      });
+    expect(await refusing("managed", (name) => name.startsWith("segment."))).toMatchObject({
+      snapshots: { isCompacted: true },
+      ids: { isCompacted: true },
+      receipts: { partitions: 1 },
+    });
+    await expect(refusing("strict", () => true)).rejects.toThrow("topic strict.snapshots could not be created");
+  });
+
+  soakTest("a batch of 150,000 events is scored", async () => {
+    const site = deployment(broker, "large", 1);
+    await site.createTopic("events", { "max.message.bytes": 2 ** 23 });
+    const server = await startWithModel(site);
+    const messages = Array.from({ length: 150_000 }, (_, id) => event(id));
+    await site.withClient(async (kafka) => {
+      const producer = await openProducer(kafka, {});
+      await producer.send({ topic: site.topic("events"), messages, compression: kafkajs.CompressionTypes.GZIP });
+    });
+    await eventually(async () => {
+      const groups = await site.withAdmin((admin) => admin.fetchOffsets({ groupId: "large.scorers" }));
+      expect(groups[0].partitions[0].offset).toBe("150000");
+    });
+    expect(await site.read("predictions")).toHaveLength(150_000);
+    await server.stop();
+  });
+
+  soakTest(
+    "an offline partition of another topic stops neither labels nor a new replica",
+    async () => {
+      const site = deployment(broker, "offline", 1);
+      const first = await startWithModel(site);
+      const second = await Broker.start({ beside: broker });
+      onTestFinished(() => second.remove());
+      const topics = [{ topic: "unrelated", replicaAssignment: [{ partition: 0, replicas: [2] }] }];
+      await eventually(() => site.withAdmin((admin) => admin.createTopics({ topics, waitForLeaders: false })));
+      await second.kill();
+      await eventually(async () => {
+        const all = await site.withAdmin((admin) => admin.fetchTopicMetadata());
+        expect(all.topics.find(({ name }) => name === "unrelated").partitions[0].leader).toBe(-1);
+      });
+      // The last creates its topics meanwhile.
+      const servers = [first, await site.start(), await startWithModel(deployment(broker, "offline-new", 1))];
+      for (const [at, server] of servers.entries()) {
+        expect((await server.request("POST", "/v1/models/orders/learn", batchOf(100 + at, 1))).body.accepted).toBe(1);
+      }
+      expect((await first.request("GET", "/v1/models/orders")).body.learned).toBe(22);
+      await Promise.all(servers.map((server) => server.stop()));
+    },
+    180_000,
+  );
+}
