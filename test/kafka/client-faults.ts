@@ -4,6 +4,7 @@ import { Broker } from "../../scripts/kafka/broker.js";
 import { openProducer } from "../../src/server/kafka/broker/client.js";
 import { createMember } from "../../src/server/kafka/broker/group.js";
 import { pipeline } from "../../src/server/kafka/broker/pipeline.js";
+import { Reader } from "../../src/server/kafka/broker/reader.js";
 import { openTopics } from "../../src/server/kafka/broker/topics.js";
 import { shortOrSoak } from "../soak.js";
 import { batchOf, deployment, eventually, metric } from "./cluster.js";
@@ -97,22 +98,29 @@ export function testClientFaults(broker: Broker): void {
     await expect(refusing("strict", () => true)).rejects.toThrow("topic strict.snapshots could not be created");
   });
 
-  soakTest("a batch of 150,000 events is scored", async () => {
-    const site = deployment(broker, "large", 1);
-    await site.createTopic("events", { "max.message.bytes": 2 ** 23 });
-    const server = await startWithModel(site);
-    const messages = Array.from({ length: 150_000 }, (_, id) => event(id));
-    await site.withClient(async (kafka) => {
-      const producer = await openProducer(kafka, {});
-      await producer.send({ topic: site.topic("events"), messages, compression: kafkajs.CompressionTypes.GZIP });
-    });
-    await eventually(async () => {
-      const groups = await site.withAdmin((admin) => admin.fetchOffsets({ groupId: "large.scorers" }));
-      expect(groups[0].partitions[0].offset).toBe("150000");
-    });
-    expect(await site.read("predictions")).toHaveLength(150_000);
-    await server.stop();
-  });
+  soakTest(
+    "a batch of 150,000 events is scored",
+    async () => {
+      const site = deployment(broker, "large", 1);
+      await site.createTopic("events", { "max.message.bytes": 2 ** 23 });
+      const server = await startWithModel(site);
+      const messages = Array.from({ length: 150_000 }, (_, id) => event(id));
+      await site.withClient(async (kafka) => {
+        // Not through a producer, whose time grows with the square of a batch.
+        const topic = site.topic("events");
+        const leader = await (await Reader.open(kafka, [{ name: topic }])).cluster.findBroker({ nodeId: "1" });
+        const topicData = [{ topic, partitions: [{ partition: 0, messages }] }];
+        await leader.produce({ topicData, compression: kafkajs.CompressionTypes.GZIP });
+      });
+      await eventually(async () => {
+        const groups = await site.withAdmin((admin) => admin.fetchOffsets({ groupId: "large.scorers" }));
+        expect(groups[0].partitions[0].offset).toBe("150000");
+      });
+      expect(await site.read("predictions")).toHaveLength(150_000);
+      await server.stop();
+    },
+    180_000,
+  );
 
   soakTest(
     "an offline partition of another topic stops neither labels nor a new replica",
