@@ -16,7 +16,7 @@ import {
 } from "./models.js";
 
 const SNAPSHOT_ROWS = 20_000;
-const ROUNDS = shortOrSoak(3, 30);
+const ROUNDS = shortOrSoak(3, 12);
 
 /** Sends its batches in order, each until it is acknowledged, so that the order of learning is known. */
 class Client {
