@@ -1,52 +1,70 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { measureLatency } from "./server/latency.js";
-import { type Listener, startListener } from "./server/listener.js";
-import { latencyGoal, memoryGoal, printReport, throughputGoals } from "./server/report.js";
+import { measureHistory } from "./server/history.js";
+import { measureLatency, measureNeighbours } from "./server/latency.js";
+import { measureLearning } from "./server/learning.js";
+import { withEcho, withServer } from "./server/listener.js";
+import {
+  type Goal,
+  historyGoal,
+  latencyGoal,
+  learningGoal,
+  memoryGoal,
+  neighbourGoal,
+  printReport,
+  throughputGoals,
+} from "./server/report.js";
 import { soak } from "./server/soak.js";
 import { measureThroughput } from "./server/throughput.js";
-import { trainModel } from "./server/workload.js";
-import { loadStream, readSuite } from "./suite.js";
-
-const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
-const ECHO = fileURLToPath(new URL("./server/echo.ts", import.meta.url));
+import { FULL_PLAN, type Plan, QUICK_PLAN, trainModel } from "./server/workload.js";
+import { loadStream, readSuite, type StreamRows } from "./suite.js";
 
 const { values } = parseArgs({
   options: {
     data: { type: "string" },
-    seconds: { type: "string", default: "5" },
-    soak: { type: "string", default: "10" },
+    only: { type: "string" },
+    quick: { type: "boolean", default: false },
+    seconds: { type: "string" },
+    soak: { type: "string" },
     "only-soak": { type: "boolean", default: false },
   },
 });
-const seconds = Number(values.seconds);
-const minutes = Number(values.soak);
-if (!Number.isInteger(seconds) || seconds < 1) throw new Error("--seconds takes a whole number, at least 1");
-if (!(minutes >= 0)) throw new Error("--soak takes a number of minutes, or 0 to skip it");
-if (values["only-soak"] && minutes === 0) throw new Error("--only-soak with --soak 0 leaves nothing to run");
-if (minutes > 0 && process.platform !== "linux") throw new Error("the soak reads Linux's /proc; give --soak 0");
-if (!existsSync(CLI)) throw new Error("dist/cli.js is missing; run npm run build");
+const usual = values.quick ? QUICK_PLAN : FULL_PLAN;
+const plan: Plan = { ...usual, seconds: Number(values.seconds ?? usual.seconds) };
+const minutes = Number(values.soak ?? (values.quick ? 1 / 30 : 10));
 
-const credit = await loadStream(readSuite(values.data, ["credit"])[0]);
-const directory = mkdtempSync(join(tmpdir(), "skewstream-bench-"));
-const listeners: Listener[] = [];
-try {
-  const server = await startListener([CLI, "serve", "--dir", directory, "--port", "0"]);
-  listeners.push(server);
-  const workload = await trainModel(server.url, credit);
-  const goals = [];
-  if (!values["only-soak"]) {
-    const echo = await startListener([...process.execArgv, ECHO]);
-    listeners.push(echo);
-    goals.push(...throughputGoals(await measureThroughput(echo.url, workload, seconds)));
-    goals.push(latencyGoal(await measureLatency(workload, seconds)));
-  }
-  if (minutes > 0) goals.push(memoryGoal(await soak(server.pid, workload, minutes)));
-  printReport(goals);
-} finally {
-  await Promise.all(listeners.map((listener) => listener.stop()));
-  rmSync(directory, { recursive: true });
+let stream: Promise<StreamRows> | undefined;
+function credit(): Promise<StreamRows> {
+  stream ??= loadStream(readSuite(values.data, ["credit"])[0]);
+  return stream;
 }
+const trained = async (url: string, name = "credit") => trainModel(url, await credit(), name, plan);
+
+/** Each has a new server to itself. */
+const FIGURES: Record<string, (server: { url: string; pid: number }) => Promise<Goal[]>> = {
+  single: ({ url }) =>
+    withEcho(async (echo) => throughputGoals(await measureThroughput(echo.url, await trained(url), plan))),
+  history: ({ url }) => withEcho(async (echo) => [historyGoal(await measureHistory(echo.url, url, plan))]),
+  latency: async ({ url }) => [latencyGoal(await measureLatency(await trained(url), plan))],
+  neighbours: async ({ url }) => [
+    neighbourGoal(await measureNeighbours(await trained(url), await trained(url, "other"), plan)),
+  ],
+  threads: async ({ url }) => [
+    learningGoal(await measureLearning(await trained(url), await trained(url, "other"), plan)),
+  ],
+  memory: async ({ url, pid }) => [memoryGoal(await soak(pid, await trained(url), minutes))],
+};
+
+const known = Object.keys(FIGURES);
+const chosen = values["only-soak"] ? ["memory"] : (values.only?.split(",") ?? known);
+const names = chosen.filter((name) => name !== "memory" || minutes > 0);
+if (!names.every((name) => known.includes(name))) throw new Error(`--only takes some of ${known.join(",")}`);
+if (!Number.isInteger(plan.seconds) || plan.seconds < 1) throw new Error("--seconds takes a whole number, at least 1");
+if (!(minutes >= 0)) throw new Error("--soak takes a number of minutes, or 0 to skip it");
+if (names.length === 0) throw new Error("--soak 0 leaves nothing to run");
+if (names.includes("memory") && process.platform !== "linux")
+  throw new Error("the soak reads Linux's /proc; give --soak 0");
+if (names.some((name) => name !== "history")) await credit();
+
+const goals: Goal[] = [];
+for (const name of names) goals.push(...(await withServer(FIGURES[name])));
+printReport(goals, plan);

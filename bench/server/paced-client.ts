@@ -23,7 +23,7 @@ export async function pace(rate: number, seconds: number, send: (number: number)
 }
 
 /** Resolves to the milliseconds until the whole reply had come, or to nothing if the request was not served. */
-export async function post(url: string, body: string, tally: Tally): Promise<number | undefined> {
+export async function post(url: string, body: string | Buffer, tally: Tally): Promise<number | undefined> {
   const start = performance.now();
   const outcome = await new Promise<number | string>((resolve) => {
     const fail = (error: NodeJS.ErrnoException): void => resolve(error.code ?? error.message);

@@ -1,15 +1,13 @@
 import autocannon from "autocannon";
 import { Tally } from "./tally.js";
-import type { Workload } from "./workload.js";
+import type { Plan, Workload } from "./workload.js";
 
 export const BATCH_ROWS = 500;
 export const CONNECTIONS = 16;
-export const TURNS = 2;
 
 export type Throughput = Record<"echo" | "single" | "batch", Tally>;
 
-/** The routes take turns, so that a change in the machine's speed falls on all of them. */
-export async function measureThroughput(echoUrl: string, workload: Workload, seconds: number): Promise<Throughput> {
+export async function measureThroughput(echoUrl: string, workload: Workload, plan: Plan): Promise<Throughput> {
   const singles = workload.predictionBodies(200, 1);
   const batches = workload.predictionBodies(10, BATCH_ROWS);
   const run = async (turns: number, duration: number): Promise<Throughput> => {
@@ -24,18 +22,27 @@ export async function measureThroughput(echoUrl: string, workload: Workload, sec
     return tallies;
   };
   // A warm-up, for the compiler.
-  await run(1, 1);
-  return run(TURNS, seconds);
+  if (plan.warmsUp) await run(1, 1);
+  return run(plan.turns, plan.seconds);
 }
 
-async function saturate(url: string, bodies: readonly string[], duration: number, tally: Tally): Promise<void> {
+/** `bodies` are sent over and over, or a function gives each request its own. */
+export async function saturate(
+  url: string,
+  bodies: readonly string[] | (() => string),
+  duration: number,
+  tally: Tally,
+): Promise<void> {
   const result = await autocannon({
     url,
     duration,
     connections: CONNECTIONS,
     method: "POST",
     headers: { "content-type": "application/json" },
-    requests: bodies.map((body) => ({ body })),
+    requests:
+      typeof bodies === "function"
+        ? [{ setupRequest: (request) => ({ ...request, body: bodies() }) }]
+        : bodies.map((body) => ({ body })),
   });
   tally.seconds += result.duration;
   for (const [status, { count = 0 }] of Object.entries(result.statusCodeStats ?? {})) tally.add(Number(status), count);

@@ -1,7 +1,18 @@
 import type { StreamRows } from "../suite.js";
 
-export const TRAINING_ROWS = 50_000;
-const TRAINING_BATCH = 5_000;
+export const TRAINING_BATCH = 5_000;
+
+/** How long a figure is measured. What is compared takes turns, so that a change in the machine's speed falls on both. */
+export interface Plan {
+  readonly trainingRows: number;
+  readonly warmsUp: boolean;
+  readonly turns: number;
+  readonly seconds: number;
+}
+
+export const FULL_PLAN: Plan = { trainingRows: 50_000, warmsUp: true, turns: 2, seconds: 5 };
+/** It shows only that a figure can be measured. */
+export const QUICK_PLAN: Plan = { trainingRows: TRAINING_BATCH, warmsUp: false, turns: 1, seconds: 1 };
 
 /** A trained model's address, and the rows that it was not trained on. */
 export class Workload {
@@ -28,11 +39,16 @@ export class Workload {
   }
 }
 
-export async function trainModel(serverUrl: string, { rows, labels }: StreamRows): Promise<Workload> {
-  const url = `${serverUrl}/v1/models/credit`;
-  const workload = new Workload(url, { rows: rows.slice(TRAINING_ROWS), labels: labels.slice(TRAINING_ROWS) });
+export async function trainModel(
+  serverUrl: string,
+  { rows, labels }: StreamRows,
+  name = "credit",
+  { trainingRows } = FULL_PLAN,
+): Promise<Workload> {
+  const url = `${serverUrl}/v1/models/${name}`;
+  const workload = new Workload(url, { rows: rows.slice(trainingRows), labels: labels.slice(trainingRows) });
   await call("PUT", url, { learner: "auto" });
-  for (let start = 0; start < TRAINING_ROWS; start += TRAINING_BATCH) {
+  for (let start = 0; start < trainingRows; start += TRAINING_BATCH) {
     const end = start + TRAINING_BATCH;
     await call("POST", `${url}/learn`, { rows: rows.slice(start, end), labels: labels.slice(start, end) });
     await workload.settle();
@@ -40,7 +56,7 @@ export async function trainModel(serverUrl: string, { rows, labels }: StreamRows
   return workload;
 }
 
-async function call(method: string, url: string, body?: object): Promise<void> {
+export async function call(method: string, url: string, body?: object): Promise<void> {
   const sent = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const reply = await fetch(url, { method, ...sent });
   const text = await reply.text();
