@@ -85,6 +85,8 @@ export class Replica {
       predictions = model.predictMany(rows);
       if (explain) predictions = rows.map((row) => model.explain(row));
     } else {
+      // Otherwise history would be read as of the last event that was scored.
+      this.hosted.advance(Date.now());
       predictions = checks
         .events(rows)
         .map((event) =>
