@@ -23,7 +23,7 @@ const manifest = v.object({
   /** As in its status. A replica's copy leaves out the labelled events that are not learned yet. */
   pending: v.optional(count),
   isDecided: v.optional(v.boolean()),
-  queues: v.optional(v.object({ waiting: range, labelled: range, settled: range })),
+  queues: v.optional(v.partial(v.object({ waiting: range, labelled: range, settled: range, former: range }))),
   dialect: v.optional(v.custom<Dialect>(isRecord)),
   versions: v.optional(v.array(v.object({ version: count, time: v.number(), learned: count, upload })), []),
   /** In version 1, the numbers of its parts in the ids topic: the first, and one past the last. */
