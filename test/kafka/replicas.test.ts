@@ -330,11 +330,16 @@ describe("a deployment", { timeout: 180_000 }, () => {
     const [early, late] = [batchOf(0, 40), batchOf(40, 20)];
     const score = async ({ ids }) => {
       library.scoreMany(ids.map(eventOf), { ids });
-      await server.request("POST", `${path}/predict`, { rows: ids.map(eventOf), ids });
+      const { status, body } = await server.request("POST", `${path}/predict`, { rows: ids.map(eventOf), ids });
+      expect(status).toBe(200);
+      // A slow broker takes the rows after the reply.
+      if (body.remembered === false)
+        await eventually(async () => expect((await server.request("GET", path)).body.remembered).toBe(ids.length));
     };
     const label = async ({ ids, labels }) => {
       library.labelMany(ids, labels);
-      await server.request("POST", `${path}/feedback`, { ids, labels });
+      const send = () => server.request("POST", `${path}/feedback`, { ids, labels });
+      await eventually(async () => expect(await send()).toMatchObject({ status: 200, body: { unknown: [] } }));
     };
     await score(early);
     await label(early);
