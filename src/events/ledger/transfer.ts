@@ -36,11 +36,12 @@ export function dialectOf({ settings, model, features, trainer, clock }: EventMa
  * as it was scored is dropped.
  */
 export function transfer(queues: Queues, from: Dialect, to: EventMachine, keptIds: number, undoAfter = Infinity): void {
-  const { ledger } = to;
+  const { ledger, clock, settings } = to;
   const { signature } = dialectOf(to);
   const isAlike = signature.startsWith(from.signature) || from.signature.startsWith(signature);
-  // Another kind of model may have gone by another clock.
-  if (isAlike && from.unixTime !== undefined) to.clock.advance(from.unixTime);
+  // A clock that follows events stays as it was saved, since wrong times may be the reason for the change.
+  const isOwn = settings.time !== undefined && clock.unixTime !== undefined;
+  if (isAlike && !isOwn && from.unixTime !== undefined) clock.advance(from.unixTime);
   const translate = isAlike ? translator(from, to) : () => undefined;
   const waiting = new Map<string, Uint8Array | undefined>(ledger.waiting.entries());
   const labelled = new Map<string, Uint8Array | undefined>(ledger.labelled.entries());
@@ -66,6 +67,8 @@ function translator(from: Dialect, to: EventMachine): (old: Uint8Array, withLabe
   const { now, unixTime = 0 } = dialectOf(to);
   const reader = new Records(from.entityCount, { numbers: from.numbers, placeOf: () => undefined }, []);
   const shift = now - from.now + (from.unixTime ?? unixTime) - unixTime;
+  // An event far ahead of the clock would keep all those behind it from expiring.
+  const latest = now + to.settings.feedback.maxAgeSeconds;
   const places = from.classes.map((label) => to.trainer.classes.find(label) ?? -1);
   const width = to.features.nameFeatures();
   const isValid = recordCheck(to.records, to.model, to.trainer.classes.count);
@@ -74,10 +77,10 @@ function translator(from: Dialect, to: EventMachine): (old: Uint8Array, withLabe
     const row = new ExtendedRow(fields, [], codes, firstCode, Math.min(width, codeCount));
     const { served, standsFor } = servingOf(old);
     const serving = { served: places[served] ?? -1, standsFor };
-    const record = to.records.pack(reader.keysOf(old), row, scoredAt(old) + shift, serving).slice();
+    const record = to.records.pack(reader.keysOf(old), row, Math.min(latest, scoredAt(old) + shift), serving).slice();
     if (!withLabel) return isValid(record) ? record : undefined;
     const given = verdictOf(old);
-    const verdict = { ...given, label: places[given.label], time: given.time + shift };
+    const verdict = { ...given, label: places[given.label], time: Math.min(latest, given.time + shift) };
     return verdict.label >= 0 && isValid(record, verdict) ? withVerdict(record, verdict).slice() : undefined;
   };
 }

@@ -184,8 +184,13 @@ export class LoggedModel {
 
   private replace(fresh: HostedMachine, feedback: FeedbackSettings, position: number, undoAfter?: number): Outcome {
     const created = !this.exists;
-    const from =
-      (this.hosted === undefined ? this.dialect : dialectOf(this.hosted.machine)) ?? dialectOf(fresh.machine);
+    const own = dialectOf(fresh.machine);
+    let from = (this.hosted === undefined ? this.dialect : dialectOf(this.hosted.machine)) ?? own;
+    // A version of this very model counts the stream's seconds alike, however its calendar has been changed since.
+    const followsEvents = fresh.machine.settings.time !== undefined && own.unixTime !== undefined;
+    if (followsEvents && undoAfter !== undefined && undoAfter >= this.since) {
+      from = { ...from, now: own.now, unixTime: own.unixTime };
+    }
     if (undoAfter !== undefined) {
       for (const [id, record] of this.queues.labelled.entries()) {
         if (verdictOf(record).position > undoAfter && this.isKept(record))

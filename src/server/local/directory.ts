@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   closeSync,
   mkdirSync,
   openSync,
@@ -8,6 +9,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -35,8 +37,8 @@ export async function claimDirectory(path: string): Promise<Directory> {
   mkdirSync(path, { recursive: true, mode: 0o700 });
   const real = realpathSync(path);
   const inUse = new Error(`another server is using the directory ${path}`);
+  const isOlder = (await checkLayout(real)) < LAYOUT.version;
   if (heldHere.has(real)) throw inUse;
-  const isOlder = checkLayout(real) < LAYOUT.version;
 
   // Node has no file locks, but LMDB's table of readers rests on them: it lists a process for exactly as long as it
   // lives, however it ends.
@@ -81,11 +83,25 @@ function isDatabase(path: string): boolean {
   return head.includes(LMDB_MAGIC);
 }
 
+/** LMDB would end the process on reading past the end of a file that is cut short. */
+async function adoptBackup(path: string): Promise<void> {
+  const { size } = statSync(path);
+  const database = open({ path, noSubdir: true, readOnly: true });
+  const { lastPageNumber, pageSize } = database.getStats() as { lastPageNumber: number; pageSize: number };
+  await database.close();
+  rmSync(`${path}-lock`, { force: true });
+  const whole = (lastPageNumber + 1) * pageSize;
+  if (size < whole) throw new Error(`the backup ${path} is cut short: it has ${size} of ${whole} bytes`);
+  // It holds users' rows.
+  chmodSync(path, 0o600);
+}
+
 /** Returns its version. It writes only to a directory that is empty, or holds a backup alone. */
-function checkLayout(directory: string): number {
+async function checkLayout(directory: string): Promise<number> {
   const file = join(directory, LAYOUT_FILE);
   const names = readdirSync(directory).filter((name) => !IGNORED.test(name));
   if (names.every((name) => name === DATABASE_FILE && isDatabase(join(directory, name)))) {
+    if (names.length > 0) await adoptBackup(join(directory, DATABASE_FILE));
     writeLayout(directory);
     return LAYOUT.version;
   }

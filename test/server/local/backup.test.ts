@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { EventClassifier } from "../../../src/events/index.js";
 import { startServer } from "../running.js";
@@ -33,6 +34,10 @@ test("a backup made under load starts a server with its models, waiting rows, le
   await server.stop("SIGKILL");
 
   const copy = await startServer({ dir: directoryWith({ "models.mdb": body }) });
+  expect(statSync(join(copy.dir, "models.mdb")).mode & 0o077).toBe(0);
+  const half = directoryWith({ "models.mdb": body.subarray(0, body.length / 2) });
+  await expect(startServer({ dir: half })).rejects.toThrow(/backup .* is cut short/);
+  expect(readdirSync(half)).toEqual(["models.mdb"]);
   const restored = modelOn(copy);
   expect((await restored.status()).learned).toBeGreaterThanOrEqual(3 * SIZE);
   const all = firstBatches(acknowledged, SIZE);

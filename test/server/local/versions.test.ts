@@ -99,3 +99,16 @@ test("a restore can itself be undone, and no label is then learned twice", async
   await expectSameModel(model, trainedOn(LINEAR, [first, second]));
   expect((await model.restore(version)).body).toMatchObject({ learned: 30, remembered: 30 });
 });
+
+test.each([false, true])("a restore undoes a wrongly dated batch; good events came after it: %s", async (goesOn) => {
+  const model = await createdOn(server, `dated-${goesOn}`, { ...CARDS, feedback: { defaultLabel: "fine" } });
+  const { rows, ids } = events(0);
+  await model.predict({ rows, ids });
+  const [{ time }, { body }] = [await model.status(), await model.keep()];
+  await model.predict({ rows: events(1).rows.map((row) => ({ ...row, at: row.at.replace("2026", "2027") })) });
+  if (goesOn) await model.predict({ rows: events(2).rows });
+  expect(await model.status()).toMatchObject({ learned: EVENTS, remembered: 0 });
+  expect((await model.restore(body.version)).body).toMatchObject({ learned: 0, remembered: EVENTS, time });
+  await model.predict({ rows: events(3).rows });
+  expect(await model.status()).toMatchObject({ learned: 0, remembered: EVENTS });
+});
