@@ -92,7 +92,7 @@ export class EventScorer {
     try {
       replica = this.replicas.recent(model);
     } catch (error) {
-      if ((error as ServiceError).failure !== "not-found") throw error;
+      if (!(error instanceof ServiceError)) throw error;
       for (const [slot] of events) slot.refusal = (error as Error).message;
       return undefined;
     }
