@@ -150,9 +150,10 @@ export interface Service {
   /** All models as of one moment, unless others hold the logs. */
   backup?(): Promise<{ bytes: number; stream: Readable }>;
   predict(name: string, request: PredictRequest): Promise<PredictReply>;
-  /** `json` is the request as it came, which saves writing it out again. */
-  learn(name: string, request: LearnRequest, json?: string): Promise<Receipt>;
-  feedback(name: string, request: FeedbackRequest, json?: string): Promise<FeedbackReceipt>;
+  learn(name: string, request: LearnRequest): Promise<Receipt>;
+  /** Has another thread read the request's JSON. Resolves to nothing, with no change, if anything may be wrong with it. */
+  learnUnread?(name: string, json: Uint8Array, maxBatch: number): Promise<Receipt | undefined>;
+  feedback(name: string, request: FeedbackRequest): Promise<FeedbackReceipt>;
   gauges(): ModelGauges[];
   kafkaGauges?(): KafkaGauges;
   /** What keeps it from learning, if anything does. */

@@ -13,7 +13,10 @@ import {
 import type { Command, Outcome } from "./commands.js";
 import { endOfTurn } from "./end-of-turn.js";
 import { createMachine } from "./model-options.js";
-import { type Replica, SAMPLE_MILLISECONDS, ScoredBatch } from "./replica.js";
+import { type Replica, ScoredBatch } from "./replica.js";
+
+/** How long a sample of rows without ids gathers. */
+const GATHER_MILLISECONDS = 50;
 
 export type Labelling = Extract<Command, { type: "learn" | "feedback" }>;
 
@@ -41,8 +44,8 @@ export abstract class Engine {
   protected abstract checkCanRemember(name: string): void;
   /** Resolves to the command's position once it is in the log, or to nothing if predictions are to go on without it. */
   protected abstract append(name: string, command: Command): Promise<number | undefined>;
-  /** Resolves to nothing if the log has it, but no trainer has answered. `json` is that of the request alone. */
-  protected abstract ask(name: string, command: Labelling, json?: string): Promise<Outcome | undefined>;
+  /** Resolves to nothing if the log has it, but no trainer has answered. */
+  protected abstract ask(name: string, command: Labelling): Promise<Outcome | undefined>;
   /** Resolves once this process predicts with the result. */
   protected abstract administer(name: string, command: Command): Promise<Outcome>;
   /** Installs a kept version, with `undoAfter`. */
@@ -89,13 +92,13 @@ export abstract class Engine {
     return isLogged ? { predictions } : { predictions, remembered: false };
   }
 
-  async learn(name: string, request: LearnRequest, json?: string): Promise<Receipt> {
-    const { unknown, ...receipt } = await this.submit(name, { type: "learn", ...request }, json);
+  async learn(name: string, request: LearnRequest): Promise<Receipt> {
+    const { unknown, ...receipt } = await this.submit(name, { type: "learn", ...request });
     return receipt;
   }
 
-  feedback(name: string, request: FeedbackRequest, json?: string): Promise<FeedbackReceipt> {
-    return this.submit(name, { type: "feedback", ...request }, json);
+  feedback(name: string, request: FeedbackRequest): Promise<FeedbackReceipt> {
+    return this.submit(name, { type: "feedback", ...request });
   }
 
   /** Sends the model's scored rows to its log, ahead of any command that follows. */
@@ -127,7 +130,7 @@ export abstract class Engine {
     const written = new Promise<boolean>((resolve) => {
       settle = resolve;
     });
-    const timer = setTimeout(() => this.flush(name), SAMPLE_MILLISECONDS);
+    const timer = setTimeout(() => this.flush(name), GATHER_MILLISECONDS);
     gathering = { batch: new ScoredBatch(manifest.since), timer, isUrgent: false, written, settle };
     this.gatherings.set(name, gathering);
     return gathering;
@@ -150,14 +153,16 @@ export abstract class Engine {
     return (await this.administer(name, command)).created ?? false;
   }
 
-  private async submit(name: string, command: Labelling, json?: string): Promise<FeedbackReceipt> {
-    const { counters } = await this.replica(name);
+  private async submit(name: string, command: Labelling): Promise<FeedbackReceipt> {
+    const replica = await this.replica(name);
+    // JSON would turn an infinite number into a missing one, and a reply may go out before any trainer has seen it.
+    replica.check(command);
     this.flush(name);
-    const outcome = await this.ask(name, command, json);
+    const outcome = await this.ask(name, command);
     const idsAt = (places: number[] = []) => places.map((at) => (command.ids ?? [])[at]);
     const [duplicates, unknown] = [idsAt(outcome?.duplicates), idsAt(outcome?.unknown)];
     const accepted = command.labels.length - duplicates.length - unknown.length;
-    counters.acceptedLabels += accepted;
+    replica.counters.acceptedLabels += accepted;
     const corrections = "correct" in command && command.correct ? { corrected: idsAt(outcome?.corrected) } : {};
     return { accepted, duplicates, unknown, ...corrections, ...(outcome === undefined ? { pending: true } : {}) };
   }

@@ -10,7 +10,7 @@ import type { Manifest } from "./manifest.js";
 
 /** Of a plain model's rows without ids, this many are logged in this time, to be observed. The rest are skipped. */
 const SAMPLED_ROWS = 256;
-export const SAMPLE_MILLISECONDS = 50;
+const SAMPLE_MILLISECONDS = 250;
 /** While no trainer runs, it lets go of the oldest events, which may then be missing from its history for a time. */
 const LONGEST_TAIL = 200_000;
 

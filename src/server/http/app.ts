@@ -51,7 +51,6 @@ async function createApp(service: Service, settings: Settings, log: Log): Promis
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "buffer" }, parseJsonBody);
   app.setErrorHandler(onError);
-  app.decorateRequest("json", "");
   app.decorateRequest("mayOnlyRead", false);
   app.setNotFoundHandler(({ method, url }, reply) => {
     const allowed = METHODS.filter((other) => app.findRoute({ method: other, url }) !== null).join(", ");

@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { SERVER_LIMITS } from "../limits.js";
 import type { FeedbackRequest, LearnRequest, PredictRequest, Service } from "../service.js";
 import { HttpError } from "./errors.js";
+import { readBody } from "./json-body.js";
 import { feedbackReceipt, predictions, receipt, refusals } from "./reply-schemas.js";
 import { batchBodies, modelName, type Named } from "./request-schemas.js";
 
@@ -36,6 +37,14 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
   app.post<Named & { Body: LearnRequest }>(
     "/v1/models/:name/learn",
     {
+      config: { leavesUnread: true },
+      // Parsing a long batch would hold up predictions, so it happens here only if the service declines the bytes.
+      preValidation: async (request, reply) => {
+        if (!Buffer.isBuffer(request.body)) return;
+        const taken = await service.learnUnread?.(request.params.name, request.body, maxBatch);
+        if (taken !== undefined) return reply.send(taken);
+        request.body = readBody(request.body) as LearnRequest;
+      },
       schema: {
         operationId: "learn",
         summary: "Learn labelled rows, each id once",
@@ -44,12 +53,12 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
         response: { 200: receipt, ...refused },
       },
     },
-    ({ params, body, json }) => {
+    ({ params, body }) => {
       const { rows, labels, ids, weights } = body;
       checkPaired("weights", weights, "rows", rows);
       checkPaired("labels", labels, "rows", rows);
       checkPaired("ids", ids, "rows", rows);
-      return service.learn(params.name, body, json);
+      return service.learn(params.name, body);
     },
   );
 
@@ -64,11 +73,11 @@ export function addRowRoutes(app: FastifyInstance, service: Service, maxBatch: n
         response: { 200: feedbackReceipt, ...refused },
       },
     },
-    ({ params, body, json }) => {
+    ({ params, body }) => {
       const { ids, labels, weights } = body;
       checkPaired("weights", weights, "ids", ids);
       checkPaired("labels", labels, "ids", ids);
-      return service.feedback(params.name, body, json);
+      return service.feedback(params.name, body);
     },
   );
 }

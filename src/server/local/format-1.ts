@@ -58,6 +58,6 @@ function convert(store: Store, model: Catalogued, save: Buffer, tables: Database
     append(toEntry({ type: "recall", learned: some.map(([id]) => id), waiting: others.map(waitingRow) }));
   }
   for (const key of [...log.getKeys({ start: [uid, snapshotted + 1], end: [uid + 1] })]) {
-    append(toEntry({ type: "learn" }, log.get(key)));
+    append(toEntry({ type: "learn", ...JSON.parse(log.get(key) as string) }));
   }
 }

@@ -1,11 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Backlog } from "../engine/backlog.js";
-import { type Command, type Outcome, rowCountOf, unlessRefused } from "../engine/commands.js";
+import { type Command, rowCountOf, unlessRefused } from "../engine/commands.js";
 import { Replica } from "../engine/replica.js";
 import type { TimeBudget } from "../engine/time-budget.js";
 import { type ModelGauges, ServiceError } from "../service.js";
 import type { LearnerThread } from "./learner-thread.js";
 import { type Store, toEntry } from "./store.js";
-import type { Progress } from "./trainer.js";
+import type { LocalOutcome, Progress } from "./trainer.js";
+import type { Unread } from "./unread.js";
 
 /** What all of a server's models share. */
 export interface Shared {
@@ -16,6 +18,7 @@ export interface Shared {
 
 /** Scored rows wait on the disk, and a prediction should not be refused for a burst of labels. */
 const SCORED_BACKLOG = 10;
+const WAKE_MILLISECONDS = 20;
 
 /** One model on the main thread: it writes the log, has a learning thread follow it, and keeps the replica fresh. */
 export class LocalModel {
@@ -24,9 +27,12 @@ export class LocalModel {
   readonly replica = new Replica();
   /** Set by `open`. */
   progress!: Progress;
+  /** Of its last long request to learn, or at first of a typical one. */
+  rowsPerByte = 1 / 100;
   private logEnd: number;
-  /** Resolves once the thread has been told of every entry so far. */
+  /** Resolves once every write so far has ended, and every call that waited for one has been made. */
   private announced: Promise<unknown> = Promise.resolve();
+  private comingWake: Promise<unknown> | undefined;
   private refreshing: Promise<void> | undefined;
   private isExpiring = false;
   private isClosed = false;
@@ -59,31 +65,41 @@ export class LocalModel {
     if (this.progress.failure !== undefined) throw new ServiceError("unavailable", this.progress.failure);
   }
 
-  /** `position` resolves once the command is on disk, and `outcome` once it has been applied. */
-  write(command: Command, json?: string): { position: Promise<number>; outcome: Promise<Outcome> } {
-    const { store, writing } = this.shared;
-    const [entry, rows, place] = [toEntry(command, json), rowCountOf(command), ++this.logEnd];
-    const put = store.written(store.log.put([this.uid, place], entry));
-    const position = writing.during(rows, entry.length, put).then(() => place);
-    const told = Promise.allSettled([this.announced, position]).then(([, { status }]) => ({
-      applied: status === "fulfilled" && !this.isClosed ? this.thread.call(this.uid, "apply", place) : undefined,
-    }));
-    this.announced = told;
-    const outcome = told.then(async ({ applied }) => {
-      await position;
-      if (applied === undefined) throw new ServiceError("not-found", "the model has been removed");
-      this.progress = await applied;
-      return unlessRefused(this.progress.outcome);
-    });
-    const backlog = command.type === "remember" ? this.scoring : this.learning;
-    backlog.during(rows, entry.length, outcome).catch(() => undefined);
-    return { position, outcome };
+  /** Resolves once the command is on disk and applied. `rows` may be an estimate. */
+  ask(command: Command | Unread, rows: number): Promise<LocalOutcome> {
+    const entry = toEntry(command);
+    const position = this.write(entry, rows);
+    const applied = this.applyAll();
+    return this.learning.during(
+      rows,
+      entry.length,
+      Promise.all([position, applied]).then(([, outcome]) => unlessRefused(outcome)),
+    );
   }
 
-  /** Resolves once a call to the thread would come after every entry so far. */
-  async announce(): Promise<void> {
-    await this.announced;
-    if (this.isClosed) throw new ServiceError("not-found", "the model has been removed");
+  /** Resolves once it is on disk. The thread is told a moment later, since waking it costs as much as a prediction. */
+  append(command: Command): Promise<number> {
+    const [entry, rows] = [toEntry(command), rowCountOf(command)];
+    const position = this.write(entry, rows);
+    this.comingWake ??= sleep(WAKE_MILLISECONDS).then(() => {
+      this.comingWake = undefined;
+      return this.applyAll();
+    });
+    this.scoring.during(rows, entry.length, this.comingWake).catch(() => undefined);
+    return position;
+  }
+
+  /** Resolves to the outcome of the last entry so far. Calls reach the thread in order, once their entries are on disk. */
+  async applyAll(): Promise<LocalOutcome> {
+    const end = this.logEnd;
+    const told = this.announced.then(() => ({
+      applied: this.isClosed ? undefined : this.thread.call(this.uid, "apply", end),
+    }));
+    this.announced = told;
+    const { applied } = await told;
+    if (applied === undefined) throw new ServiceError("not-found", "the model has been removed");
+    this.progress = await applied;
+    return this.progress.outcome;
   }
 
   /** Loading a replica holds up predictions, so it is rationed unless `isNeeded`. */
@@ -99,7 +115,7 @@ export class LocalModel {
     if (!mayWrite || this.isExpiring || time < this.progress.nextExpiry) return;
     this.isExpiring = true;
     // A write that fails here shows in `problem`, and is tried again.
-    Promise.allSettled([this.write({ type: "expire", time }).outcome]).then(() => {
+    Promise.allSettled([this.ask({ type: "expire", time }, 0)]).then(() => {
       this.isExpiring = false;
     });
   }
@@ -113,11 +129,19 @@ export class LocalModel {
 
   /** With "drop", its records are cleared. A failure leaves that, or the log, to the next start. */
   async end(how: "close" | "drop"): Promise<void> {
-    await this.announced;
+    await (how === "close" ? this.applyAll().catch(() => undefined) : this.announced);
     this.isClosed = true;
     this.thread.models--;
     this.replica.dispose();
     await this.thread.call(this.uid, how).catch(() => undefined);
+  }
+
+  private write(entry: Buffer, rows: number): Promise<number> {
+    const { store, writing } = this.shared;
+    const place = ++this.logEnd;
+    const written = writing.during(rows, entry.length, store.written(store.log.put([this.uid, place], entry)));
+    this.announced = Promise.allSettled([this.announced, written]).then(() => undefined);
+    return written.then(() => place);
   }
 
   private refresh(): Promise<void> {

@@ -12,6 +12,7 @@ import {
   type ModelStatus,
   type ModelVersion,
   noSuchModel,
+  type Receipt,
   type Service,
   ServiceError,
 } from "../service.js";
@@ -20,6 +21,8 @@ import { migrateFormat1 } from "./format-1.js";
 import { LearnerThread } from "./learner-thread.js";
 import { LocalModel, type Shared } from "./local-model.js";
 import { Store } from "./store.js";
+import type { LocalOutcome } from "./trainer.js";
+import type { Unread } from "./unread.js";
 
 export interface LocalOptions {
   readonly dir: string;
@@ -96,6 +99,23 @@ class LocalService extends Engine implements Service {
     });
   }
 
+  async learnUnread(name: string, save: Uint8Array, maxBatch: number): Promise<Receipt | undefined> {
+    const model = this.models.get(name);
+    if (model === undefined) return undefined;
+    this.flush(name);
+    const rows = Math.round(model.rowsPerByte * save.length);
+    const { receipt } = await this.label(model, { type: "unread", save, maxBatch }, rows).catch(
+      (error: Error): LocalOutcome => {
+        if (error instanceof ServiceError && error.failure !== "invalid") throw error;
+        return {};
+      },
+    );
+    if (receipt === undefined) return undefined;
+    model.rowsPerByte = (receipt.accepted + receipt.duplicates.length) / save.length;
+    model.replica.counters.acceptedLabels += receipt.accepted;
+    return receipt;
+  }
+
   async status(name: string): Promise<ModelStatus> {
     const model = await this.covering(name);
     const status = await model.thread.call(model.uid, "status");
@@ -160,23 +180,16 @@ class LocalService extends Engine implements Service {
 
   protected async append(name: string, command: Command): Promise<number | undefined> {
     const model = this.model(name);
-    return model.progress.failure === undefined ? model.write(command).position : undefined;
+    return model.progress.failure === undefined ? model.append(command) : undefined;
   }
 
-  protected async ask(name: string, command: Labelling, json?: string): Promise<Outcome> {
-    const model = this.model(name);
-    model.checkCanLearn();
-    model.learning.refuseIfFull();
-    this.shared.writing.refuseIfFull();
-    const outcome = await model.write(command, json).outcome;
-    // So that on a quiet server the caller's next prediction reflects its labels.
-    if (model.learning.rows <= command.labels.length) await model.freshen(false).catch(() => undefined);
-    return outcome;
+  protected ask(name: string, command: Labelling): Promise<Outcome> {
+    return this.label(this.model(name), command, command.labels.length);
   }
 
   protected administer(name: string, command: Command): Promise<Outcome> {
     const change = async (model: LocalModel): Promise<Outcome> => {
-      const outcome = await model.write(command).outcome;
+      const outcome = await model.ask(command, 0);
       await model.freshen(true);
       return outcome;
     };
@@ -199,10 +212,20 @@ class LocalService extends Engine implements Service {
     return model;
   }
 
+  private async label(model: LocalModel, command: Labelling | Unread, rows: number): Promise<LocalOutcome> {
+    model.checkCanLearn();
+    model.learning.refuseIfFull();
+    this.shared.writing.refuseIfFull();
+    const outcome = await model.ask(command, rows);
+    // So that on a quiet server the caller's next prediction reflects its labels.
+    if (model.learning.rows === 0) await model.freshen(false).catch(() => undefined);
+    return outcome;
+  }
+
   private async covering(name: string): Promise<LocalModel> {
     const model = this.model(name);
     this.flush(name);
-    await model.announce();
+    await model.applyAll();
     return model;
   }
 

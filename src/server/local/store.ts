@@ -4,6 +4,7 @@ import type { Command } from "../engine/commands.js";
 import type { LoggedModel } from "../engine/logged-model.js";
 import { type Manifest, QUEUES, type QueueName } from "../engine/manifest.js";
 import { ServiceError } from "../service.js";
+import type { Unread } from "./unread.js";
 
 export interface Checkpoint {
   readonly manifest: Manifest;
@@ -12,7 +13,7 @@ export interface Checkpoint {
 }
 
 const CAUSE_MILLISECONDS = 100;
-/** A log entry is its time as f64 and its JSON. That of an installation goes on with a null byte and the save. */
+/** A log entry is its time as f64 and its JSON. One with a `save` goes on with a null byte and that. */
 const TIME_BYTES = 8;
 
 /**
@@ -71,7 +72,7 @@ export class Store {
     return (last as number[] | undefined)?.[1] ?? this.checkpoint(uid)?.position ?? 0;
   }
 
-  entry(uid: number, position: number): { command: Command; time: number; bytes: number } | undefined {
+  entry(uid: number, position: number): { command: Command | Unread; time: number; bytes: number } | undefined {
     if (!this.log.doesExist([uid, position])) this.refresh();
     const entry = this.log.get([uid, position]);
     if (entry === undefined) return undefined;
@@ -120,11 +121,9 @@ export class Store {
   }
 }
 
-/** `json` stands for the command's keys other than its type. */
-export function toEntry(command: Command | Pick<Command, "type">, json?: string): Buffer {
+export function toEntry(command: Command | Unread): Buffer {
   const { save, ...rest } = command as { save?: Uint8Array };
-  const text =
-    json === undefined ? JSON.stringify(rest) : `{"type":"${command.type}",${json.slice(json.indexOf("{") + 1)}`;
+  const text = JSON.stringify(rest);
   const textEnd = TIME_BYTES + Buffer.byteLength(text);
   const entry = Buffer.alloc(save === undefined ? textEnd : textEnd + 1 + save.length);
   entry.writeDoubleLE(Date.now());

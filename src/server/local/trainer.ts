@@ -2,8 +2,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { isAdministration, type Outcome, refusalOf } from "../engine/commands.js";
 import { LoggedModel } from "../engine/logged-model.js";
 import type { Manifest } from "../engine/manifest.js";
-import type { ModelStatus, ModelVersion } from "../service.js";
+import type { ModelStatus, ModelVersion, Receipt } from "../service.js";
 import type { Store } from "./store.js";
+import { readRequest } from "./unread.js";
 
 /** The log is cut by a checkpoint after this much, which bounds the time of a restart. */
 const CHECKPOINT_LABELS = 20_000;
@@ -13,9 +14,12 @@ const WORK_PER_CHECKPOINT = 4;
 /** The thread's other models get a turn this often. */
 const TURN_MILLISECONDS = 2;
 
+/** The main thread does not know the ids of a request that it has not read. */
+export type LocalOutcome = Outcome & { readonly receipt?: Receipt };
+
 /** Where a model stands after a command. */
 export interface Progress {
-  readonly outcome: Outcome;
+  readonly outcome: LocalOutcome;
   /** Below 0 while it does not exist. */
   readonly modelVersion: number;
   readonly nextExpiry: number;
@@ -54,43 +58,21 @@ export class Trainer {
     if (stored !== undefined) this.model.open(stored.manifest, store.save(uid));
     if (this.model.failure !== undefined) this.warn(this.model.failure);
     this.position = stored?.position ?? 0;
-    let progress = this.progress({});
-    while (this.position < end) progress = await this.apply(this.position + 1);
-    return progress;
+    return this.apply(end);
   }
 
-  /** Takes the next entry. Positions whose writes failed have none. */
-  async apply(position: number): Promise<Progress> {
-    if (performance.now() - turnStarted > TURN_MILLISECONDS) {
-      await nextTurn();
-      turnStarted = performance.now();
+  /** Takes the entries up to `end`, and gives the last one's outcome. */
+  async apply(end: number): Promise<Progress> {
+    let outcome: LocalOutcome = {};
+    while (this.position < end) {
+      if (performance.now() - turnStarted > TURN_MILLISECONDS) {
+        await nextTurn();
+        turnStarted = performance.now();
+      }
+      outcome = this.take(++this.position);
     }
-    const { model, unsaved } = this;
-    const started = performance.now();
-    let outcome: Outcome = {};
-    let isUrgent = false;
-    let isKeeping = false;
-    this.position = position;
-    try {
-      const entry = this.store.entry(this.uid, position);
-      if (entry === undefined) return this.progress(outcome);
-      const { command, time, bytes } = entry;
-      unsaved.bytes += bytes;
-      unsaved.labels += "labels" in command ? command.labels.length : 0;
-      isUrgent = isAdministration(command);
-      outcome = model.apply(command, position, time);
-      isKeeping = command.type === "keep";
-    } catch (error) {
-      outcome = this.refusalOrFailure(error as Error);
-    }
-    unsaved.milliseconds += performance.now() - started;
-    const isLong = unsaved.labels >= CHECKPOINT_LABELS || unsaved.bytes >= CHECKPOINT_BYTES;
-    const isDue = isLong && unsaved.milliseconds >= WORK_PER_CHECKPOINT * this.checkpointMilliseconds;
-    if (isUrgent || isDue || model.versions.unsaved.size > 0) this.checkpoint();
-    if (isKeeping && model.versions.unsaved.size > 0) {
-      outcome = { error: { failure: "storage", message: "cannot write to the directory: the version was not stored" } };
-    }
-    return this.progress(outcome);
+    const { modelVersion, nextExpiry, queues, failure } = this.model;
+    return { outcome, modelVersion, nextExpiry, remembered: queues.waiting.size, failure };
   }
 
   /** A model that has stopped learning still predicts, from its last checkpoint. */
@@ -126,9 +108,37 @@ export class Trainer {
     this.store.clear(this.uid);
   }
 
-  private progress(outcome: Outcome): Progress {
-    const { modelVersion, nextExpiry, queues, failure } = this.model;
-    return { outcome, modelVersion, nextExpiry, remembered: queues.waiting.size, failure };
+  /** Positions whose writes failed have no entry. */
+  private take(position: number): LocalOutcome {
+    const { model, unsaved } = this;
+    const started = performance.now();
+    let outcome: LocalOutcome = {};
+    let isUrgent = false;
+    let isKeeping = false;
+    try {
+      const entry = this.store.entry(this.uid, position);
+      if (entry === undefined) return outcome;
+      unsaved.bytes += entry.bytes;
+      const command = entry.command.type === "unread" ? readRequest(entry.command) : entry.command;
+      unsaved.labels += "labels" in command ? command.labels.length : 0;
+      isUrgent = isAdministration(command);
+      outcome = model.apply(command, position, entry.time);
+      if (command !== entry.command && command.type === "learn") {
+        const duplicates = (outcome.duplicates ?? []).map((at) => (command.ids ?? [])[at]);
+        outcome = { receipt: { accepted: command.labels.length - duplicates.length, duplicates } };
+      }
+      isKeeping = command.type === "keep";
+    } catch (error) {
+      outcome = this.refusalOrFailure(error as Error);
+    }
+    unsaved.milliseconds += performance.now() - started;
+    const isLong = unsaved.labels >= CHECKPOINT_LABELS || unsaved.bytes >= CHECKPOINT_BYTES;
+    const isDue = isLong && unsaved.milliseconds >= WORK_PER_CHECKPOINT * this.checkpointMilliseconds;
+    if (isUrgent || isDue || model.versions.unsaved.size > 0) this.checkpoint();
+    if (isKeeping && model.versions.unsaved.size > 0) {
+      outcome = { error: { failure: "storage", message: "cannot write to the directory: the version was not stored" } };
+    }
+    return outcome;
   }
 
   private refusalOrFailure(error: Error): Outcome {

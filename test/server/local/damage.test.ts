@@ -1,5 +1,4 @@
 import { beforeAll, expect, test } from "vitest";
-import { toEntry } from "../../../src/server/local/store.js";
 import { type Running, startServer } from "../running.js";
 import { firstBatches, PROBE, trainedOn } from "./batches.js";
 import { createdOn, expectSameModel, LINEAR, modelOn, restart, withStore } from "./models.js";
@@ -26,7 +25,7 @@ beforeAll(async () => {
     await store.saves.put(uidOf("replaced"), save.subarray(0, 100));
     await store.saves.remove(uidOf("deleted"));
     await store.root.openDB("pages", {}).remove([uidOf("pages"), "waiting", 0]);
-    await store.log.put([uidOf("log"), store.logEnd(uidOf("log")) + 1], toEntry({ type: "learn" }, "{"));
+    await store.log.put([uidOf("log"), store.logEnd(uidOf("log")) + 1], Buffer.from("12345678{"));
   });
   ({ server } = await restart(first));
 });

@@ -37,7 +37,7 @@ export function parseMessage<Schema extends v.GenericSchema>(
 function parseJson(value: Buffer | null): { version?: unknown } | null {
   if (value === null) throw invalid("the message has no value");
   try {
-    return readJson(value).value as { version?: unknown } | null;
+    return readJson(value) as { version?: unknown } | null;
   } catch (error) {
     throw invalid(`the message cannot be read as JSON: ${(error as Error).message}`);
   }

@@ -175,8 +175,6 @@ class KafkaService extends Engine implements Service {
   }
 
   protected async ask(name: string, command: Labelling): Promise<Outcome | undefined> {
-    // The reply may have to go out before any trainer has seen it.
-    this.replicas.recent(name).check(command);
     const receipt = await this.labels.ask(name, command, WAIT_MILLISECONDS.receipt);
     // So that on a quiet server the caller's next prediction reflects its labels.
     if (receipt?.published !== undefined)
