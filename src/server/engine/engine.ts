@@ -85,7 +85,8 @@ export abstract class Engine {
     const gathering = this.gather(name, replica);
     const scored = replica.score(rows, ids, explain, gathering.batch);
     if (ids === undefined && replica.hosted.isPlain) return { predictions: scored };
-    if (!gathering.isUrgent) endOfTurn().then(() => this.flush(name));
+    // Once this turn's other requests have been scored.
+    if (!gathering.isUrgent) process.nextTick(() => this.flush(name));
     gathering.isUrgent = true;
     const predictions = ids === undefined ? scored : scored.map((each, at) => ({ id: ids[at], ...each }));
     const isLogged = await (ids === undefined ? gathering.written.catch(() => false) : gathering.written);

@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
 import { Store } from "./store.js";
 import { Trainer } from "./trainer.js";
@@ -8,6 +9,9 @@ export type Call = "open" | "apply" | "publish" | "status" | "snapshot" | "versi
 export type Answer = { result: unknown } | { error: string };
 /** The answer to a call, or a warning. */
 export type News = [call: number, answer: Answer] | string;
+
+// Predictions go first when cores are short. Only on Linux does this leave the other threads alone.
+if (process.platform === "linux") setPriority(Math.min(19, getPriority() + 10));
 
 const store = new Store(workerData);
 const tell = (news: News): void => parentPort?.postMessage(news);
