@@ -44,7 +44,7 @@ export class StreamClock {
     const lead = this.leadOf(time);
     if (Math.abs(lead) <= LEAST_LEAP) return true;
     const youth = YOUNG_EVENTS / this.believed;
-    const youngLeap = MOST_LEAP * youth * youth * youth * youth;
+    const youngLeap = MOST_LEAP * youth * youth;
     // A young clock may itself have been set by a wrong time.
     if (lead < 0) return lead >= -(youngLeap > DAY ? DAY : MOST_LATE);
     return lead <= Math.min(MOST_LEAP, Math.max(GAP_MARGIN * this.longestGap, youngLeap));

@@ -27,8 +27,8 @@ export class LocalModel {
   readonly replica = new Replica();
   /** Set by `open`. */
   progress!: Progress;
-  /** Of its last long request to learn, or at first of a typical one. */
-  rowsPerByte = 1 / 100;
+  /** Of its last request to learn, from which those that are unread are estimated. */
+  rowsPerByte: number | undefined;
   private logEnd: number;
   /** Resolves once every write so far has ended, and every call that waited for one has been made. */
   private announced: Promise<unknown> = Promise.resolve();
@@ -68,6 +68,7 @@ export class LocalModel {
   /** Resolves once the command is on disk and applied. `rows` may be an estimate. */
   ask(command: Command | Unread, rows: number): Promise<LocalOutcome> {
     const entry = toEntry(command);
+    if (command.type === "learn") this.rowsPerByte = rows / entry.length;
     const position = this.write(entry, rows);
     const applied = this.applyAll();
     return this.learning.during(

@@ -101,9 +101,9 @@ class LocalService extends Engine implements Service {
 
   async learnUnread(name: string, save: Uint8Array, maxBatch: number): Promise<Receipt | undefined> {
     const model = this.models.get(name);
-    if (model === undefined) return undefined;
+    if (!model?.rowsPerByte) return undefined;
     this.flush(name);
-    const rows = Math.round(model.rowsPerByte * save.length);
+    const rows = Math.ceil(model.rowsPerByte * save.length);
     const { receipt } = await this.label(model, { type: "unread", save, maxBatch }, rows).catch(
       (error: Error): LocalOutcome => {
         if (error instanceof ServiceError && error.failure !== "invalid") throw error;

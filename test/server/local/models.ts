@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { Classifier } from "../../../src/index.js";
 import { Store } from "../../../src/server/local/store.js";
+import { readRequest } from "../../../src/server/local/unread.js";
 import { newDirectory, type Running, type StartOptions, startServer } from "../running.js";
 import { PROBE } from "./batches.js";
 
@@ -76,9 +77,9 @@ export async function withStore<Result>(dir: string, use: (store: Store) => Resu
 /** The labels that a restart would have to learn again. */
 export function loggedLabels(store: Store, uid: number) {
   store.refresh();
-  const commands = [...store.log.getKeys({ start: [uid], end: [uid + 1] })].map(
-    (key) => store.entry(uid, key[1]).command,
-  );
+  const commands = [...store.log.getKeys({ start: [uid], end: [uid + 1] })]
+    .map((key) => store.entry(uid, key[1]).command)
+    .map((command) => (command.type === "unread" ? readRequest(command) : command));
   return commands.reduce((total, command) => total + ("labels" in command ? command.labels.length : 0), 0);
 }
 

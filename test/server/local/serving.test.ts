@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { rawRequest } from "../http/raw-request.js";
 import { type Running, startServer } from "../running.js";
 import { batch, firstBatches, PROBE, trainedOn } from "./batches.js";
 import {
@@ -100,6 +101,29 @@ test("lowering maxRows drops the oldest rows at once, from the disk too", async 
   expect((await model.create({ feedback: { maxRows: 10 } })).body.remembered).toBe(10);
   expect(await stored()).toBeLessThan(before / 4);
   expect((await model.feedback(ids, labels)).body).toMatchObject({ accepted: 10, unknown: ids.slice(0, -10) });
+});
+
+test("a long batch, which the learning thread parses, is taken and refused as a short one is", async () => {
+  const model = await createdOn(shared, "long");
+  const [first, long] = firstBatches(2, 1_000);
+  await model.learn(first);
+  const withLast = (key, item) => ({ ...long, [key]: long[key].with(-1, item) });
+  const asSent = (text) => rawRequest(shared.url, "POST", "/v1/models/long/learn", text);
+  for (const [body, status, message] of [
+    [withLast("rows", { amount: "INFINITE" }), 400, /^row 999: field "amount" is Infinity/],
+    [withLast("labels", null), 400, /^labels\[999\] must be/],
+    [withLast("ids", 1.5), 400, /^ids\[999\] must be/],
+    [{ ...long, weights: [1] }, 400, /of one length/],
+    [{ ...long, type: "keep" }, 400, /unknown key "type"/],
+    [{ ...long, labels: "BROKEN" }, 400, /cannot be read as JSON/],
+    [batch(2, 10_001), 413, /limit of 10000/],
+  ]) {
+    const text = JSON.stringify(body).replace('"INFINITE"', "1e999").replace('"BROKEN"', "[");
+    expect(await asSent(text)).toMatchObject({ status, body: { error: { message: expect.stringMatching(message) } } });
+  }
+  expect((await model.learn(long)).body).toEqual({ accepted: 1_000, duplicates: [] });
+  expect((await model.learn(first)).body).toEqual({ accepted: 0, duplicates: first.ids });
+  await expectSameModel(model, trainedOn(LINEAR, [first, long]));
 });
 
 test("when learning falls behind, labels get 429 and predictions go on", async () => {
