@@ -15,7 +15,9 @@ export { copyWords, fillFloats, gatherDense, gatherSparse, sameWords } from "./r
 export { sampleRows } from "./sampling";
 export { addScaled, logarithms, scale, softmax } from "./scores";
 export { errorProducts, stackingSlopes } from "./stacking";
-export { dropRepeats, hashText, hashTokens } from "./tokens";
+export { dropRepeats, hashText } from "./keys";
+export { findTokens } from "./text/bounds";
+export { hashTokens } from "./text/tokens";
 export { growTree, treeWorkspaceBytes } from "./tree-growth";
 export { scoreTree } from "./tree-scoring";
 export { admitKeys, findSlots, rateKeys } from "./vocabulary";

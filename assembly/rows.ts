@@ -1,4 +1,4 @@
-import { KIND_BITS, WORD_PAIR } from "./tokens";
+import { KIND_BITS, WORD_PAIR } from "./keys";
 
 /** Copies the listed rows' f64 numbers, labels and weights. Columns that the source lacks are missing. */
 export function gatherDense(

@@ -1,4 +1,4 @@
-import { KIND_BITS, WORD_PAIR } from "./tokens";
+import { KIND_BITS, WORD_PAIR } from "./keys";
 
 // A vocabulary numbers sparse keys from 0. Its table has mask + 1 places of (key, slot + 1), probed in turn; an
 // empty place is all zero.

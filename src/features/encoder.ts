@@ -8,6 +8,7 @@ import { RowError, type SparseVector } from "./row.js";
 import { ColumnSet, ExtendedRow, type Labelling, type RowSource } from "./row-source.js";
 import type { Field, Schema, SeenKind } from "./schema.js";
 import { isList, isSparseVector, SparseWriter } from "./sparse-writer.js";
+import type { TextHasher } from "./text/hasher.js";
 import { checkWeight } from "./weight.js";
 
 /** A value that does not go straight into a dense column. */
@@ -55,10 +56,10 @@ export class Encoder {
   constructor(
     private readonly schema: Schema,
     private readonly classes: Classes,
-    withPairs: boolean,
+    hasher: TextHasher,
     readonly weightRefuser?: string,
   ) {
-    this.sparse = new SparseWriter(staged, withPairs);
+    this.sparse = new SparseWriter(staged, hasher);
   }
 
   /** Only with labels does it add fields and classes. The caller rolls them back if it throws, and any warnings too. */

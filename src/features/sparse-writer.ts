@@ -4,7 +4,7 @@ import { LIMITS } from "./limits.js";
 import { describe, Refusal } from "./refusal.js";
 import type { SparseVector } from "./row.js";
 import type { Field } from "./schema.js";
-import { dropRepeats, TextHasher } from "./text.js";
+import { dropRepeats, type TextHasher } from "./text/hasher.js";
 
 const MAX_FLOAT = 3.4e38;
 const MAX_INDEX = 2 ** 32 - 1;
@@ -22,14 +22,11 @@ export function isSparseVector(value: object): value is SparseVector {
 export class SparseWriter {
   /** Entries written so far. */
   count = 0;
-  private readonly hasher: TextHasher;
 
   constructor(
     private readonly batch: Batch,
-    withPairs: boolean,
-  ) {
-    this.hasher = new TextHasher(withPairs);
-  }
+    private readonly hasher: TextHasher,
+  ) {}
 
   /** Returns whether the string says anything: it is a declared category, or has a token. */
   writeString(field: Field, text: string, kind = field.declared): boolean {
@@ -38,7 +35,7 @@ export class SparseWriter {
     if (kind !== "text") this.write(this.hasher.wholeKey(field.salt), 1);
     if (kind === "category") return true;
     const start = this.count;
-    this.count += this.hasher.writeTokens(field.salt, this.batch.keys, start);
+    this.count += this.hasher.writeTokens(field, this.batch.keys, start);
     const values = this.batch.values.reserve(this.count).view;
     for (let entry = start; entry < this.count; entry++) values[entry] = 1;
     return this.count > start;

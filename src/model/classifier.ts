@@ -6,6 +6,7 @@ import type { Columns, Label, Row, RowOf } from "../features/row.js";
 import { ColumnSet, RowList, type RowSource } from "../features/row-source.js";
 import { Schema, type SeenKind } from "../features/schema.js";
 import { isList } from "../features/sparse-writer.js";
+import { TextHasher } from "../features/text/hasher.js";
 import { sum } from "../learners/parts/arithmetic.js";
 import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
@@ -63,6 +64,7 @@ export class Classifier {
   readonly #arena = new Arena();
   readonly #classes: Classes;
   readonly #schema: Schema;
+  readonly #hasher: TextHasher;
   readonly #encoder: Encoder;
   readonly #notifier: Notifier;
   readonly #slicer: Slicer;
@@ -86,7 +88,8 @@ export class Classifier {
     this.#classes = new Classes(this.options.classes);
     this.#schema = new Schema(new Map(Object.entries(this.options.fields)));
     const { name, wordPairs = false, refusesWeights } = resolved.definition;
-    this.#encoder = new Encoder(this.#schema, this.#classes, wordPairs, refusesWeights ? name : undefined);
+    this.#hasher = new TextHasher(wordPairs);
+    this.#encoder = new Encoder(this.#schema, this.#classes, this.#hasher, refusesWeights ? name : undefined);
     this.#notifier = new Notifier(resolved.onDrift);
     this.#chunker = new Chunker(
       this.#arena,
@@ -240,6 +243,7 @@ export class Classifier {
       options: this.options,
       metadata,
       predictOnly,
+      readsAsFormat1: this.#hasher.asFormat1,
       classes: this.#classes.labels,
       fields: this.#schema.save(),
       fieldWarnings: this.#schema.warnings.messages,
@@ -263,6 +267,7 @@ export class Classifier {
     metadata.check(describe(metadata.value) === "an object", "is not an object");
     this.#savedMetadata = metadata.value as Record<string, unknown>;
     this.#predictOnly = saved.at("predictOnly").flag();
+    this.#hasher.asFormat1 = saved.at("readsAsFormat1").flag();
     this.#classes.restore(saved.at("classes"));
     this.#schema.restore(saved.at("fields"));
     this.#schema.warnings.restore(saved.at("fieldWarnings"));

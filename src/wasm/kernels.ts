@@ -16,7 +16,9 @@ export type Kernels = {
   release(pointer: Pointer): void;
 
   hashText(text: Pointer, length: number, salt: number): number;
-  hashTokens(text: Pointer, length: number, salt: number, withPairs: boolean, bounds: Pointer, keys: Pointer): number;
+  findTokens(text: Pointer, length: number, bounds: Pointer): number;
+  hashTokens(text: Pointer, spellings: Pointer, bounds: Pointer, tokenCount: number, salt: number, asFormat1: boolean,
+    disguises: number, pairs: number, grams: number, keys: Pointer): number;
   dropRepeats(keys: Pointer, count: number, table: Pointer, mask: number): number;
 
   sameWords(first: Pointer, second: Pointer, count: number): number;

@@ -1,4 +1,5 @@
 import { Batch, type Shape } from "../../features/batch.js";
+import { isText } from "../../features/wordiness.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Arena, scratch } from "../../wasm/heap.js";
@@ -17,7 +18,7 @@ import { Mixture } from "./mixture.js";
 import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
 import { RecentVotes } from "./recent-votes.js";
 import { type MemberName, RECIPES, type Role } from "./recipes.js";
-import { isText, Roster } from "./roster.js";
+import { Roster } from "./roster.js";
 
 const withoutPairs = new Batch(scratch);
 const ownScores: Scores[] = [];

@@ -1,5 +1,5 @@
 import type { Batch } from "../../features/batch.js";
-import { isCategory } from "../../features/keys.js";
+import { isText } from "../../features/wordiness.js";
 import { MOST_CORRELATED } from "../logistic/ridge-fit.js";
 import type { Reservoir } from "../parts/reservoir.js";
 import type { Member } from "./member.js";
@@ -58,11 +58,4 @@ export class Roster {
     if (!this.mayStandDown || !this.members.some((member) => member.votes && !isMeant(member))) return;
     for (const member of this.members.filter(isMeant)) member.sitOut(chunks);
   }
-}
-
-/** Whether rows have as many sparse entries as a message of some eight words. Categories count against it. */
-export function isText({ keys, entryCount, count }: Batch): boolean {
-  const sampled = Math.min(256, entryCount);
-  const categories = keys.view.subarray(0, sampled).filter(isCategory).length;
-  return entryCount * (1 - (2 * categories) / sampled) > 16 * count;
 }

@@ -10,6 +10,7 @@ import { MANY_FEATURES } from "../parts/scaling.js";
 import type { Scores } from "../parts/scores.js";
 import { type SamplingContext, withReservoir } from "../with-reservoir.js";
 import { LinearModel } from "./linear-model.js";
+import { padRareRows } from "./padding.js";
 import { Rehearsal } from "./rehearsal.js";
 import { WeightTable } from "./weight-table.js";
 
@@ -81,6 +82,8 @@ export class Linear implements Learner {
     if (model.scaling.inUse > MANY_FEATURES) model.unitFrom = 0;
     if (this.chunks === 0) this.learnRows(chunk, 0, chunk.count);
     if (this.chunks++ < REPLAYED_CHUNKS) this.learnRows(chunk, 0, chunk.count);
+    const padded = this.context.asFormat1 ? undefined : padRareRows(chunk, this.context);
+    if (padded) this.train(padded, 0, padded.count, TOLERANCE);
     this.rehearsal.endChunk();
     model.dropWeakFeatures(this.options.weights);
     this.earlier.copyOf(model.weights);

@@ -4,7 +4,8 @@ import { columnKey } from "../../features/keys.js";
 import type { Row, SparseVector } from "../../features/row.js";
 import type { Field, Schema } from "../../features/schema.js";
 import { isSparseVector } from "../../features/sparse-writer.js";
-import { segment, TextHasher } from "../../features/text.js";
+import { segment } from "../../features/text/format-1.js";
+import { TextHasher } from "../../features/text/hasher.js";
 import { scratch } from "../../wasm/heap.js";
 
 /** Something in a row that can be taken out, in the user's terms. */
@@ -113,7 +114,7 @@ class PartFinder {
   private wordsOf(text: string): string[] {
     const examined = text.slice(0, this.charactersLeft);
     this.charactersLeft -= examined.length;
-    return segment(examined).match(TOKEN) ?? [];
+    return segment(examined, "").match(TOKEN) ?? [];
   }
 
   private create(field: Field, kind: Subject["kind"], value: Subject["value"], keys: number[], column = -1): Part {
@@ -128,8 +129,8 @@ class PartFinder {
   }
 }
 
-function keysOf({ salt }: Field, text: string): number[] {
+function keysOf(field: Field, text: string): number[] {
   hasher.load(text);
-  const count = hasher.writeTokens(salt, tokenKeys, 0);
+  const count = hasher.writeTokens(field, tokenKeys, 0);
   return Array.from(tokenKeys.view.subarray(0, count));
 }

@@ -9,6 +9,7 @@ export function fromFormat1(model: Saved): void {
   startWarnings(model);
   startScoreHistory(state);
   watchClassesApart(state.at("drift"));
+  model.assign({ readsAsFormat1: true });
   state.assign({ draftsAsFormat1: true });
   if (!state.at("learner").isAbsent) migrateLearner(state.at("learner"), options, model.at("predictOnly").flag());
 }

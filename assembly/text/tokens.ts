@@ -1,0 +1,79 @@
+import { hashBytes, hashText, keyOf, mix, MULTIPLIER, WORD, WORD_PAIR } from "../keys";
+import { endOf, startOf } from "./bounds";
+import { hashGrams } from "./grams";
+import { hashHosts, spellingHash } from "./links";
+import { closeSpacing } from "./spacing";
+
+/** These follow the disguises of src/features/text/characters.ts. The last stands for all, so that one warns of the next. */
+const SPACED = 16;
+const ANY_DISGUISE = 32;
+/** A shorter text with no space between words is a name or an id, whose runs of letters would be noise. */
+const LONGEST_ID = 40;
+
+/**
+ * Writes the keys of a text's features, and returns their number, at most 6 * tokenCount + 2 * grams + 6:
+ * - each token, and also its exact spelling if `spellings`, a u16 for each byte or 0 for none, gives it one;
+ * - the shape of a token that starts with a digit or `$`, since prices and phone numbers rarely repeat;
+ * - about `pairs` pairs of neighbouring tokens, and about `grams` runs of letters;
+ * - hosts, and each kind of disguise that was taken off.
+ *
+ * With `asFormat1` it gives only tokens, their own shapes, and pairs.
+ */
+export function hashTokens(
+  text: usize,
+  spellings: usize,
+  bounds: usize,
+  tokenCount: i32,
+  salt: u32,
+  asFormat1: bool,
+  disguises: i32,
+  pairs: i32,
+  grams: i32,
+  keys: usize,
+): i32 {
+  if (tokenCount == 0) return 0;
+  const found = bounds + (tokenCount << 3);
+  const length = endOf(found - 8);
+  const end = asFormat1 ? found : closeSpacing(text, spellings, bounds, found);
+  if (end < found) disguises |= SPACED;
+  // Pairs are sampled by their keys, as runs of letters are.
+  const cut = (((<u64>pairs) << 35) / (end - bounds));
+  let out = keys;
+  let previous: u64 = 0;
+  let digits = 0;
+  let isProse = length > LONGEST_ID || end < found;
+  for (let token = bounds; token < end; token += 8) {
+    const start = startOf(token);
+    const size = endOf(token) - start;
+    const hash = hashBytes(text + start, size, salt);
+    store<u32>(out, keyOf(hash, WORD));
+    out += 4;
+    if (spellings) {
+      const spelt = spellingHash(text, spellings, start, start + size, salt);
+      store<u32>(out, keyOf(spelt, WORD));
+      out += i32(spelt != <u64>hashText(text + start, size, salt)) << 2;
+    }
+    const initial = load<u8>(text + start);
+    if (initial <= 0x39) {
+      // A number in groups, such as 0800-123-456, ends with the shape that it would have in one piece.
+      digits = digits > 0 && !asFormat1 && start - endOf(token - 8) == 1 ? digits + size : size;
+      const shape = ((<u64>salt) << 32) | ((<u64>min(digits, 16)) << 1) | (<u64>(initial == 0x24));
+      store<u32>(out, keyOf(mix(shape, MULTIPLIER), WORD));
+      out += 4;
+    } else {
+      digits = 0;
+      if (!isProse && start > 0) isProse = load<u8>(text + start - 1) == 0x20;
+    }
+    const pair = mix(rotl<u64>(previous, 23), hash);
+    store<u32>(out, keyOf(pair, WORD_PAIR));
+    out += (i32(token > bounds) & i32(pair >> 32 < cut)) << 2;
+    previous = hash;
+  }
+  if (!asFormat1) {
+    out = hashHosts(text, spellings, bounds, end, salt, out);
+    for (let left = disguises ? disguises | ANY_DISGUISE : 0; left; left &= left - 1, out += 4)
+      store<u32>(out, keyOf(mix(salt, left & -left), WORD));
+    if (isProse) out = hashGrams(text, length, salt, grams, out);
+  }
+  return i32(out - keys) >> 2;
+}

@@ -1,0 +1,41 @@
+import { Batch } from "../../features/batch.js";
+import { isOfText } from "../../features/keys.js";
+import { dropRepeats } from "../../features/text/hasher.js";
+import { isText } from "../../features/wordiness.js";
+import { scratch } from "../../wasm/heap.js";
+import type { SamplingContext } from "../with-reservoir.js";
+
+const padded = new Batch(scratch);
+
+/** A heavier copy costs accuracy on plain text. */
+const COPY_WEIGHT = Number(process.env.W ?? 0.1);
+/** About 60 words, with their pairs and runs of letters. */
+const MOST_PADDING = Number(process.env.PAD ?? 400);
+/** Between classes of like size, there is no telling which would hide in the other. */
+const LEAST_COMMON_SHARE = 0.6;
+const MOST_COPIES = Number(process.env.COPIES ?? 32);
+
+/**
+ * Spam that is padded with innocent words is still spam, but no stream says so until it is too late. This makes a light
+ * copy of a chunk's last rare messages, each followed by a stretch of stored common ones.
+ */
+export function padRareRows(chunk: Batch, { reservoir, random }: SamplingContext): Batch | undefined {
+  const { commonest, shares } = reservoir.usual;
+  if (chunk.classCount !== 2 || !(shares[commonest] > LEAST_COMMON_SHARE) || !isText(chunk)) return undefined;
+  const common = reservoir.rowsOf(commonest);
+  padded.reset(chunk);
+  for (const row of chunk.rowsByClass()[1 - commonest].slice(-MOST_COPIES)) {
+    const start = padded.entryCount;
+    let end = padded.appendRange(chunk, row, row + 1).entryCount;
+    const length = Math.floor(Math.min(MOST_PADDING, common.entryCount) * random.fraction());
+    const from = Math.floor((common.entryCount - length) * random.fraction());
+    padded.reserve(padded.count, end + length);
+    const [keys, padding, ownEnd] = [padded.keys.view, common.keys.view, end];
+    for (let entry = from; entry < from + length; entry++) if (isOfText(padding[entry])) keys[end++] = padding[entry];
+    end = start + dropRepeats(padded.keys, start, end - start);
+    padded.values.view.fill(1, ownEnd, end);
+    padded.offsets.view[padded.count] = end;
+    padded.weights.view[padded.count - 1] *= COPY_WEIGHT;
+  }
+  return padded.count > 0 ? padded : undefined;
+}
