@@ -192,8 +192,10 @@ export function resolveLearnManyOptions(given: unknown): { weights?: ArrayLike<u
   return given === undefined ? NO_OPTIONS : parseOptions(learnManyOptions, given, "learning many rows");
 }
 
+export const MOST_REASONS = 1_000;
+
 export function resolveExplainOptions(given: unknown): Required<ExplainOptions> {
-  return parseOptions({ limit: v.optional(wholeNumberIn(1, 1_000), 10) }, given, "explain");
+  return parseOptions({ limit: v.optional(wholeNumberIn(1, MOST_REASONS), 10) }, given, "explain");
 }
 
 function isDefinition(given: unknown): given is Definition {

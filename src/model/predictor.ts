@@ -9,7 +9,7 @@ import { log } from "../learners/parts/exp-log.js";
 import { Scores } from "../learners/parts/scores.js";
 import { scratch } from "../wasm/heap.js";
 import type { Chunker } from "./chunker.js";
-import { partsOf } from "./explanation/parts.js";
+import { RowParts } from "./explanation/parts.js";
 import { findReasons, type Reason } from "./explanation/reasons.js";
 import { Variants } from "./explanation/variants.js";
 import { SLICE_ROWS } from "./slices.js";
@@ -78,25 +78,24 @@ export class Predictor {
   }
 
   explain(row: Row, limit: number): Explanation {
-    const source = new RowList([row]);
-    const [prediction] = this.predictions(source);
-    const encoded = this.encoder.encode(source, 0, 1);
-    if (this.classes.count < 2 || this.encoder.blankRows.length > 0) return { ...prediction, reasons: [] };
-    const chosen = this.classes.labels.indexOf(prediction.label as Label);
-    const variants = new Variants(encoded, this.chunker.typicalValues(), (rows) => this.logOdds(rows, chosen));
-    return { ...prediction, reasons: findReasons(partsOf(row, encoded, this.schema), variants).slice(0, limit) };
+    const { classes, encoder } = this;
+    const [prediction] = this.predictions(new RowList([row]));
+    if (classes.count < 2 || encoder.blankRows.length > 0) return { ...prediction, reasons: [] };
+    const chosen = classes.labels.indexOf(prediction.label as Label);
+    const parts = new RowParts(row, this.schema);
+    const variants = new Variants(parts.row, encoder, this.chunker.typicalValues(), (rows, blankRows) =>
+      this.logOdds(rows, blankRows, chosen),
+    );
+    return { ...prediction, reasons: findReasons(parts, variants, limit) };
   }
 
-  private logOdds(rows: Batch, chosen: number): number[] {
+  private logOdds(rows: Batch, blankRows: readonly number[], chosen: number): number[] {
     const { count, classCount } = rows;
     const probabilities = new Float64Array(count * classCount);
-    this.write(rows, emptyRows(rows), probabilities, 0);
-    return Array.from({ length: count }, (_, row) => {
-      const own = probabilities.subarray(row * classCount, (row + 1) * classCount);
-      // Not 1 - p, which would lose all that sets one near-certain row apart from another.
-      const others = own.reduce((total, share, label) => (label === chosen ? total : total + share), 0);
-      return log((own[chosen] + LEAST_PROBABILITY) / (others + LEAST_PROBABILITY));
-    });
+    this.write(rows, blankRows, probabilities, 0);
+    return Array.from({ length: count }, (_, row) =>
+      logOddsOf(probabilities.subarray(row * classCount, (row + 1) * classCount), chosen),
+    );
   }
 
   /** A row that says nothing gets the classes' shares, by weight. */
@@ -107,11 +106,8 @@ export class Predictor {
   }
 }
 
-function emptyRows({ count, width, dense, offsets }: Batch): number[] {
-  const empty: number[] = [];
-  for (let row = 0; row < count; row++) {
-    if (offsets.view[row] < offsets.view[row + 1]) continue;
-    if (dense.view.subarray(row * width, (row + 1) * width).every(Number.isNaN)) empty.push(row);
-  }
-  return empty;
+export function logOddsOf(probabilities: Float64Array, chosen: number): number {
+  // Not 1 - p, which would lose all that sets one near-certain row apart from another.
+  const others = probabilities.reduce((total, share, label) => (label === chosen ? total : total + share), 0);
+  return log((probabilities[chosen] + LEAST_PROBABILITY) / (others + LEAST_PROBABILITY));
 }

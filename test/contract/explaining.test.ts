@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { expectTrueEffects, FORMS, messages, SPAM } from "../model/explanation/true-effects.js";
 import { forEachLearner, loadAny } from "./learners.js";
 import { eventful, near, record, slice, stream } from "./streams.js";
 
@@ -11,7 +12,7 @@ const CASES = [
   [
     "a word",
     (index, random) => `${filler(random)} ${index ? "GRÜßE," : ""} ${filler(random)}`,
-    { field: "text", kind: "word", value: "grüße" },
+    { field: "text", kind: "word", value: "GRÜßE" },
   ],
   [
     "a category",
@@ -34,6 +35,25 @@ forEachLearner(({ create, train }) => {
     expect(prediction.label).toBe("rare");
     expect(reasons[0]).toMatchObject(subject);
     expect(reasons[0].effect).toBeGreaterThan(0.1);
+  });
+
+  test.each(FORMS)("gives the effects that a user gets by taking parts out of %s", (_, rowOf, fields) => {
+    const { texts, labels } = messages();
+    const model = train({ rows: texts.map((text) => rowOf(text)), labels }, { fields });
+    expectTrueEffects(model, rowOf);
+  });
+
+  test("gives no reason for what it never learned, from any save", () => {
+    const { texts, labels } = messages();
+    const model = train({ rows: texts, labels });
+    const loaded = loadAny(model.save({ predictOnly: true }));
+    onTestFinished(() => loaded.dispose());
+    for (const each of [model, loaded]) {
+      for (const row of ["zebra", "zebra quokka"]) expect(each.explain(row).reasons).toEqual([]);
+      const values = each.explain(`zebra ${SPAM}`, { limit: 100 }).reasons.map(({ value }) => value);
+      expect(values).not.toContain("zebra");
+      expect(values).not.toEqual([]);
+    }
   });
 
   test("finds reasons where every field would be enough alone", () => {

@@ -97,7 +97,7 @@ test("explain names dotted fields, single items and a Date's parts", () => {
     .map(({ field, kind, value }) => `${field} ${kind} ${value}`);
   expect(named.sort()).toEqual([
     "at.hour number 1",
-    "notes word stolen",
+    "notes word Stolen",
     "tags category just joined",
     "user.plan category free",
   ]);

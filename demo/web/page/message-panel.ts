@@ -74,7 +74,7 @@ export class MessagePanel {
   }
 }
 
-function showScore({ label, subject, probability, words }: Score): void {
+function showScore({ label, subject, probability, words, alone }: Score): void {
   byId("message-score").textContent = percent(probability, 1);
   byId("message-class").textContent = subject;
   byId("message-verdict").textContent = `predicted: ${label}`;
@@ -93,6 +93,8 @@ function showScore({ label, subject, probability, words }: Score): void {
     return chip;
   });
   byId("message-words").replaceChildren(...chips);
-  byId("message-key").textContent =
-    words.length === 0 ? "No word here moves the score." : `What each word adds to the log odds of ${subject}.`;
+  const caption = alone
+    ? `No single word is missed, so this is what each adds alone to the log odds of ${subject}.`
+    : `What each word adds to the log odds of ${subject}.`;
+  byId("message-key").textContent = words.length === 0 ? "No word that it knows moves the score." : caption;
 }

@@ -17,6 +17,8 @@ export interface Score {
   subject: string;
   probability: number;
   words: { word: string; effect: number }[];
+  /** Whether the effects are what each word says alone, since none is missed when it is taken out. */
+  alone: boolean;
 }
 
 let model: Classifier;
@@ -45,7 +47,8 @@ export function scoreMessage(text: string): Score {
   );
   const sign = subject === String(label) ? 1 : -1;
   const words = reasons.map(({ value, effect }) => ({ word: String(value), effect: sign * effect }));
-  return { label: String(label), subject, probability: probabilities[subject], words };
+  const alone = reasons[0]?.method === "alone";
+  return { label: String(label), subject, probability: probabilities[subject], words, alone };
 }
 
 export function teachMessage({ text, label }: { text: string; label: Label }): Promise<ModelState> {

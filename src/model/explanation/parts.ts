@@ -1,17 +1,14 @@
-import type { Batch } from "../../features/batch.js";
 import { flatten, isMissingValue } from "../../features/flatten.js";
-import { columnKey } from "../../features/keys.js";
 import type { Row, SparseVector } from "../../features/row.js";
 import type { Field, Schema } from "../../features/schema.js";
 import { isSparseVector } from "../../features/sparse-writer.js";
-import { segment, TextHasher } from "../../features/text.js";
-import { scratch } from "../../wasm/heap.js";
+import { WORD } from "./words.js";
 
 /** Something in a row that can be taken out, in the user's terms. */
 export interface Subject {
   field: string;
   kind: "number" | "category" | "word" | "index";
-  /** The number or category as it was given, the word as it was read, or the sparse vector's index. */
+  /** The number, category or word as it was given, or the sparse vector's index. */
   value: number | string | boolean;
 }
 
@@ -19,117 +16,95 @@ export interface Part {
   readonly subject: Subject;
   /** Its dense column, or -1. */
   readonly column: number;
-  /** Its places among the encoded row's sparse entries. */
-  readonly entries: number[];
+  /** Where each occurrence of a word starts and ends, counted through all its field's strings. */
+  readonly bounds: number[];
+  /** Set on an undeclared string as a category, if its words are parts too. */
+  hasWords?: boolean;
 }
 
-/** Words and indices past these, counted over the whole row, stay in it but are not examined. */
+export type FlatRow = Record<string, unknown>;
+
+/** What comes after this much of a row stays in it, but is not examined. */
 const MOST_CHARACTERS = 100_000;
-const MOST_INDICES = 20_000;
+const MOST_VALUES = 20_000;
 /** A longer undeclared string is prose, and only its words are examined. */
 const LONGEST_CATEGORY = 100;
-/** A token as assembly/tokens.ts reads it, once `segment` has folded the text. */
-const TOKEN = /[a-z0-9$\u0080-\uffff]+/g;
-const WORD_PAIR_BITS = 3;
 
-const hasher = new TextHasher(true);
-const tokenKeys = scratch.block(Int32Array);
-
-/** The parts of a row that the encoder has accepted, and made into `encoded`. */
-export function partsOf(row: Row, encoded: Batch, schema: Schema): Part[] {
-  const finder = new PartFinder();
-  // By name, so that the order of a row's keys changes nothing.
-  for (const [name, value] of fieldsOf(row).sort(([a], [b]) => (a < b ? -1 : 1))) finder.add(schema.field(name), value);
-  const keys = encoded.keys.view;
-  for (let entry = 0, end = encoded.entryCount; entry < end; entry++) {
-    for (const part of finder.owners.get(keys[entry]) ?? []) part.entries.push(entry);
-  }
-  return finder.parts.filter(({ column, entries }) => column >= 0 || entries.length > 0);
-}
-
-function fieldsOf(row: Row): [name: string, value: unknown][] {
-  if (typeof row === "string") return [["text", row]];
-  return isSparseVector(row) ? [["features", row]] : Object.entries(flatten(row, true));
-}
-
-class PartFinder {
+/** A row that the encoder has accepted, and what can be taken out of it. */
+export class RowParts {
+  readonly row: FlatRow;
   readonly parts: Part[] = [];
-  /** By sparse key. A word pair has two owners, and goes when either does. */
-  readonly owners = new Map<number, Set<Part>>();
-  private charactersLeft = MOST_CHARACTERS;
-  private indicesLeft = MOST_INDICES;
+  /** The examined start of the row. */
+  readonly excerpt: FlatRow = Object.create(null);
+  /** Of the excerpt's text. */
+  characters = 0;
+  private valuesLeft = MOST_VALUES;
 
-  add(field: Field, value: unknown): void {
-    if (isMissingValue(value)) return;
-    if (Array.isArray(value)) this.addStrings(field, value, field.declared ?? "category");
-    else if (typeof value === "object") this.addIndices(field, value as SparseVector);
-    else this.addScalar(field, value as Subject["value"]);
+  constructor(
+    row: Row | FlatRow,
+    readonly schema: Schema,
+  ) {
+    this.row = typeof row === "string" ? { text: row } : isSparseVector(row) ? { features: row } : flatten(row, true);
+    // By name, so that the order of a row's keys changes nothing.
+    for (const name of Object.keys(this.row).sort()) {
+      const value = this.row[name];
+      const field = schema.field(name);
+      if (!isMissingValue(value) && (field.column >= 0 || this.valuesLeft > 0))
+        this.excerpt[name] = this.add(field, value);
+    }
   }
 
-  private addScalar(field: Field, value: Subject["value"]): void {
-    if (typeof value === "string" || (field.declared ?? "number") !== "number")
-      this.addStrings(field, [value], field.declared);
-    else if (field.column >= 0) this.create(field, "number", value, [], field.column);
-    else this.create(field, "number", value, [columnKey(field.salt, -1)]);
-  }
-
-  private addIndices(field: Field, { indices }: SparseVector): void {
-    const examined = Float64Array.from(indices).sort().subarray(0, this.indicesLeft);
-    this.indicesLeft -= examined.length;
-    for (const index of examined) this.create(field, "index", index, [columnKey(field.salt, index)]);
-  }
-
-  private addStrings(field: Field, values: readonly Subject["value"][], kind: Field["declared"]): void {
-    // A word that several items share is one part.
-    const byWord = new Map<string, Part>();
-    for (const value of values) {
+  /** Returns as much of the value as it examined. */
+  private add(field: Field, value: unknown): unknown {
+    const { declared } = field;
+    if (Array.isArray(value)) {
+      return declared === "text" ? this.addWords(field, value) : this.addEach(field, "category", value);
+    }
+    if (typeof value === "object") {
+      const vector = value as SparseVector;
+      const indices = this.addEach(field, "index", Array.from(vector.indices));
+      return { indices, values: Array.from(indices, (_, entry) => vector.values[entry]) };
+    }
+    const scalar = value as Subject["value"];
+    if (declared === "category") this.create(field, "category", scalar);
+    else if (declared !== "text" && typeof value !== "string") this.create(field, "number", scalar, field.column);
+    else {
       const text = String(value);
-      const words = kind === "category" ? [] : this.wordsOf(text);
-      if (kind === "category" || (kind === undefined && text.length <= LONGEST_CATEGORY)) {
-        hasher.load(text);
-        const category = this.create(field, "category", value, [hasher.wholeKey(field.salt)]);
-        // A code such as "NL" is both a category and a word, and either would stand in for the other.
-        if (words.length === 1) this.own(category, keysOf(field, words.pop() as string));
-      }
-      this.addWords(field, words, byWord);
+      if (declared === "text" || text.length > LONGEST_CATEGORY) return this.addWords(field, [text])[0];
+      // A code such as "NL" is both a category and a word, and gets one reason.
+      const hasWords = (text.match(WORD) ?? []).length > 1;
+      this.create(field, "category", text).hasWords = hasWords;
+      if (hasWords) this.addWords(field, [text]);
     }
+    return value;
   }
 
-  private addWords(field: Field, words: readonly string[], byWord: Map<string, Part>): void {
-    let previous: Part | undefined;
-    for (const word of words) {
-      const part = byWord.get(word) ?? this.create(field, "word", word, keysOf(field, word));
-      byWord.set(word, part);
-      if (previous !== undefined) {
-        const keys = keysOf(field, `${previous.subject.value} ${word}`);
-        const pair = keys.filter((key) => (key & WORD_PAIR_BITS) === WORD_PAIR_BITS);
-        this.own(previous, pair);
-        this.own(part, pair);
+  private addEach(field: Field, kind: Subject["kind"], values: Subject["value"][]): Subject["value"][] {
+    const examined = values.slice(0, this.valuesLeft);
+    for (const value of examined) this.create(field, kind, value);
+    return examined;
+  }
+
+  private addWords(field: Field, texts: readonly string[]): string[] {
+    const byWord = new Map<string, Part>();
+    let start = 0;
+    return texts.map((text) => {
+      const examined = text.slice(0, MOST_CHARACTERS - this.characters);
+      for (const { 0: word, index } of text.matchAll(WORD)) {
+        const key = word.toLowerCase();
+        if (index < examined.length && !byWord.has(key)) byWord.set(key, this.create(field, "word", word));
+        byWord.get(key)?.bounds.push(start + index, start + index + word.length);
       }
-      previous = part;
-    }
+      start += text.length;
+      this.characters += examined.length;
+      return examined;
+    });
   }
 
-  private wordsOf(text: string): string[] {
-    const examined = text.slice(0, this.charactersLeft);
-    this.charactersLeft -= examined.length;
-    return segment(examined).match(TOKEN) ?? [];
-  }
-
-  private create(field: Field, kind: Subject["kind"], value: Subject["value"], keys: number[], column = -1): Part {
-    const part: Part = { subject: { field: field.name, kind, value }, column, entries: [] };
+  private create(field: Field, kind: Subject["kind"], value: Subject["value"], column = -1): Part {
+    const part: Part = { subject: { field: field.name, kind, value }, column, bounds: [] };
     this.parts.push(part);
-    this.own(part, keys);
+    if (kind !== "word" && column < 0) this.valuesLeft--;
     return part;
   }
-
-  private own(part: Part, keys: number[]): void {
-    for (const key of keys) this.owners.set(key, (this.owners.get(key) ?? new Set<Part>()).add(part));
-  }
-}
-
-function keysOf({ salt }: Field, text: string): number[] {
-  hasher.load(text);
-  const count = hasher.writeTokens(salt, tokenKeys, 0);
-  return Array.from(tokenKeys.view.subarray(0, count));
 }

@@ -46,12 +46,16 @@ export function noBody(description: string): Schema {
   return { description, type: "null" };
 }
 
-const reason = object("Reason", {
-  field: text,
-  kind: { ...text, enum: ["number", "category", "word", "index"] },
-  value: label,
-  effect: number,
-});
+const reason = object(
+  "Reason",
+  {
+    field: text,
+    kind: { ...text, enum: ["number", "category", "word", "index"] },
+    value: label,
+    effect: number,
+  },
+  { method: { ...text, enum: ["typical", "alone"], description: "Set if the effect is not that of taking it out." } },
+);
 const audit = { type: "boolean", description: "True if the row is not flagged, but has been drawn for review." };
 const prediction = object(
   "Prediction",

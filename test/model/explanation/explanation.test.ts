@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { EventClassifier } from "../../../src/events/index.js";
 import { Classifier } from "../../../src/index.js";
 import { Chunker } from "../../../src/model/chunker.js";
+import { WORD } from "../../../src/model/explanation/words.js";
 import { noisy, stream, text } from "../../contract/streams.js";
+import { expectTrueEffects, logOdds, messages } from "./true-effects.js";
 
 function train({ rows, labels }, options = {}) {
   const model = new Classifier({ learner: "naive-bayes", chunkSize: 100, ...options });
@@ -9,13 +12,62 @@ function train({ rows, labels }, options = {}) {
   return model;
 }
 
-test("a word's effect is the fall in log odds without it", () => {
-  const model = train(stream(text, 200), { fields: { text: "text" } });
-  const logOdds = (row) => Math.log(model.predict(row).probabilities.rare / model.predict(row).probabilities.common);
-  const row = "topic1w1 Topic0w2 topic1w3 topic0w2";
-  const { effect } = model.explain(row).reasons.find(({ value }) => value === "topic0w2");
-  expect(effect).toBeCloseTo(logOdds(row) - logOdds("topic1w1 topic1w3"), 3);
-  expect(effect).toBeLessThan(0);
+test.each([
+  ["Don't pay £1,250.75, ok?", ["Don't", "pay", "£", "1,250.75", "ok"]],
+  ["f\u200br\u00ade\u200be fr\u0435\u0435 ꜰʀᴇᴇ ⓕⓡⓔⓔ", ["f\u200br\u00ade\u200be", "fr\u0435\u0435", "ꜰʀᴇᴇ", "ⓕⓡⓔⓔ"]],
+  ["f r e e  c.a.s.h w-i-n a b cd", ["f r e e", "c.a.s.h", "w-i-n", "a", "b", "cd"]],
+  ["(https://pay.example.test/a?x=1), www.a-b.test/c.", ["https://pay.example.test/a?x=1", "www.a-b.test/c"]],
+  ["jo.b+x@mail.example.test, well-known.Next", ["jo.b+x@mail.example.test", "well", "known", "Next"]],
+  ["Vie\u0323\u0302t हिन्दी می\u200cروم 免费ok", ["Vie\u0323\u0302t", "हिन्दी", "می\u200cروم", "免", "费", "ok"]],
+  ["👩🏽‍💻🇳🇱🇧🇪❤️1️⃣", ["👩🏽‍💻", "🇳🇱", "🇧🇪", "❤️", "1️⃣"]],
+])("the words of %s", (written, words) => {
+  expect(written.match(WORD)).toEqual(words);
+});
+
+test("an event's effects are what taking parts out of it does", () => {
+  const { texts, labels } = messages();
+  using model = new EventClassifier({ time: "at", entities: ["user"], chunkSize: 100, learner: "linear" });
+  const eventOf = (body, land = "NL", at = 300) => ({ at: 1_769_853_600 + at, user: `u${at % 7}`, body, land });
+  texts.forEach((body, id) => {
+    model.score(eventOf(body, labels[id] === "spam" ? "NL" : "BE", id), { id });
+    model.label(id, labels[id]);
+  });
+  expectTrueEffects(model, eventOf);
+});
+
+test("an index's effect is what leaving it out does", () => {
+  const vector = (...indices) => ({ indices, values: indices.map(() => 2) });
+  const model = train(
+    stream((index, random) => vector(20 + index, Math.floor(random() * 9)), 300),
+    { learner: "linear" },
+  );
+  const { label, reasons } = model.explain(vector(21, 3, 999));
+  expect(reasons.map(({ value }) => value)).toEqual([21, 3]);
+  expect(reasons[0].effect).toBeCloseTo(
+    logOdds(model, vector(21, 3, 999), label) - logOdds(model, vector(3, 999), label),
+    4,
+  );
+});
+
+test("a reason says so if its method is another", () => {
+  expect(train(stream(noisy, 200)).explain({ z: 0.9 }).reasons).toMatchObject([{ field: "z", method: "typical" }]);
+  const words = (stem) => Array.from({ length: 12 }, (_, word) => `${stem}${word}`).join(" ");
+  const sure = train(
+    stream((index) => words(index ? "bad" : "good"), 200),
+    { learner: "cfim" },
+  );
+  const { reasons } = sure.explain(words("bad"));
+  expect(reasons.map(({ method }) => method)).toEqual(Array(10).fill("alone"));
+  expect(reasons[0].effect).toBeGreaterThan(0);
+});
+
+test("a word of a long text is taken out past the examined start too", () => {
+  const { texts, labels } = messages();
+  const model = train({ rows: texts, labels }, { learner: "linear" });
+  const row = `Prize ${"lunch today ".repeat(10_000)}PRIZE cash`;
+  const { label, reasons } = model.explain(row);
+  const fall = logOdds(model, row, label) - logOdds(model, row.replace(/prize/gi, ""), label);
+  expect(reasons.find(({ value }) => value === "Prize").effect).toBeCloseTo(fall, 4);
 });
 
 test("a word is found in a long text, with far fewer predictions than words", () => {
