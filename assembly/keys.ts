@@ -4,7 +4,7 @@ export const KIND_BITS: u32 = 3;
 export const CATEGORY: u32 = 1;
 export const WORD: u32 = 2;
 /** A pair of words or a run of letters. There are many, so only some learners read them. */
-export const WORD_PAIR: u32 = 3;
+export const PIECE: u32 = 3;
 
 export const MULTIPLIER: u64 = 0x9e3779b97f4a7c15;
 

@@ -1,4 +1,4 @@
-import { KIND_BITS, WORD_PAIR } from "./keys";
+import { KIND_BITS, PIECE } from "./keys";
 
 /** Copies the listed rows' f64 numbers, labels and weights. Columns that the source lacks are missing. */
 export function gatherDense(
@@ -53,7 +53,7 @@ export function gatherSparse(
         const key = load<u32>(keys + at);
         store<u32>(outKeys + out, key);
         store<f32>(outValues + out, load<f32>(values + at));
-        out += i32((key & KIND_BITS) != WORD_PAIR) << 2;
+        out += i32((key & KIND_BITS) != PIECE) << 2;
       }
     }
     store<i32>(outOffsets + (index << 2), out >> 2, 4);

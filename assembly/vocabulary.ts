@@ -1,4 +1,4 @@
-import { KIND_BITS, WORD_PAIR } from "./keys";
+import { KIND_BITS, PIECE } from "./keys";
 
 // A vocabulary numbers sparse keys from 0. Its table has mask + 1 places of (key, slot + 1), probed in turn; an
 // empty place is all zero.
@@ -57,7 +57,7 @@ export function admitKeys(
   for (let at = 0; at < count << 2; at += 4) {
     if (load<i32>(slots + at) >= 0) continue;
     const key = load<u32>(keys + at);
-    if (!withPairs && (key & KIND_BITS) == WORD_PAIR) continue;
+    if (!withPairs && (key & KIND_BITS) == PIECE) continue;
     const place = placeOf(table, mask, key);
     if (load<u32>(place) == 0) {
       store<u32>(keysBySlot + (size << 2), key);

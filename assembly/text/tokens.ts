@@ -1,7 +1,7 @@
-import { hashBytes, hashText, keyOf, mix, MULTIPLIER, WORD, WORD_PAIR } from "../keys";
+import { hashBytes, hashText, keyOf, mix, MULTIPLIER, PIECE, WORD } from "../keys";
 import { endOf, startOf } from "./bounds";
-import { hashGrams } from "./grams";
 import { hashHosts, spellingHash } from "./links";
+import { hashPieces } from "./pieces";
 import { closeSpacing } from "./spacing";
 
 /** These follow the disguises of src/features/text/characters.ts. The last stands for all, so that one warns of the next. */
@@ -11,13 +11,13 @@ const ANY_DISGUISE = 32;
 const LONGEST_ID = 40;
 
 /**
- * Writes the keys of a text's features, and returns their number, at most 6 * tokenCount + 2 * grams + 6:
+ * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 6:
  * - each token, and also its exact spelling if `spellings`, a u16 for each byte or 0 for none, gives it one;
  * - the shape of a token that starts with a digit or `$`, since prices and phone numbers rarely repeat;
- * - about `pairs` pairs of neighbouring tokens, and about `grams` runs of letters;
+ * - up to `mostPieces` pieces of words, of which about `runs` are runs of letters;
  * - hosts, and each kind of disguise that was taken off.
  *
- * With `asFormat1` it gives only tokens, their own shapes, and pairs.
+ * With `asFormat1` it gives only tokens, their own shapes and, in place of any pieces, pairs of neighbours.
  */
 export function hashTokens(
   text: usize,
@@ -27,8 +27,8 @@ export function hashTokens(
   salt: u32,
   asFormat1: bool,
   disguises: i32,
-  pairs: i32,
-  grams: i32,
+  runs: i32,
+  mostPieces: i32,
   keys: usize,
 ): i32 {
   if (tokenCount == 0) return 0;
@@ -36,8 +36,6 @@ export function hashTokens(
   const length = endOf(found - 8);
   const end = asFormat1 ? found : closeSpacing(text, spellings, bounds, found);
   if (end < found) disguises |= SPACED;
-  // Pairs are sampled by their keys, as runs of letters are.
-  const cut = (((<u64>pairs) << 35) / (end - bounds));
   let out = keys;
   let previous: u64 = 0;
   let digits = 0;
@@ -64,16 +62,17 @@ export function hashTokens(
       digits = 0;
       if (!isProse && start > 0) isProse = load<u8>(text + start - 1) == 0x20;
     }
-    const pair = mix(rotl<u64>(previous, 23), hash);
-    store<u32>(out, keyOf(pair, WORD_PAIR));
-    out += (i32(token > bounds) & i32(pair >> 32 < cut)) << 2;
+    if (asFormat1 && mostPieces > 0 && token > bounds) {
+      store<u32>(out, keyOf(mix(rotl<u64>(previous, 23), hash), PIECE));
+      out += 4;
+    }
     previous = hash;
   }
   if (!asFormat1) {
     out = hashHosts(text, spellings, bounds, end, salt, out);
     for (let left = disguises ? disguises | ANY_DISGUISE : 0; left; left &= left - 1, out += 4)
       store<u32>(out, keyOf(mix(salt, left & -left), WORD));
-    if (isProse) out = hashGrams(text, length, salt, grams, out);
+    if (isProse) out = hashPieces(text, length, salt, runs, mostPieces, out);
   }
   return i32(out - keys) >> 2;
 }

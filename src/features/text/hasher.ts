@@ -13,7 +13,7 @@ const skeleton = new Skeleton(bytes);
 /** Up to this length, copying by hand is quicker than a call to TextEncoder. */
 const SHORT_TEXT = 24;
 /** A long text has evidence to spare, and gives only a sample of its word pairs and its runs of letters. */
-const MOST_PAIRS = Number(process.env.PAIRS ?? 100);
+const RATE = Number(process.env.RATE ?? 0.5);
 const MOST_GRAMS = Number(process.env.GRAMS ?? 160);
 
 /** Puts text in the heap as UTF-8, and returns its length in bytes. */
@@ -63,13 +63,13 @@ export class TextHasher {
     const isFolded = !this.isAscii && !asFormat1;
     const length = isFolded ? skeleton.write(text) : this.isAscii ? this.length : write(segment(text, name));
     const tokens = kernels().findTokens(bytes.pointer, length, bounds.reserve(length + 1).pointer);
-    const pairs = !withPairs ? 0 : asFormat1 ? tokens : MOST_PAIRS;
-    const grams = withPairs && !asFormat1 ? MOST_GRAMS : 0;
-    keys.reserve(index + 6 * tokens + 2 * grams + 8);
+    const runs = Math.ceil(Math.min(MOST_GRAMS, RATE * (0.75 * length + 1)));
+    const mostPieces = withPairs ? tokens + 2 * MOST_GRAMS : 0;
+    keys.reserve(index + 5 * tokens + mostPieces + 8);
     // biome-ignore format: kernel arguments
     const count = kernels().hashTokens(
       bytes.pointer, isFolded ? skeleton.spellings.pointer : 0, bounds.pointer, tokens, salt,
-      asFormat1, isFolded ? skeleton.disguises : 0, pairs, grams, keys.at(index),
+      asFormat1, isFolded ? skeleton.disguises : 0, runs, mostPieces, keys.at(index),
     );
     return dropRepeats(keys, index, count);
   }

@@ -10,7 +10,7 @@ const padded = new Batch(scratch);
 /** A heavier copy costs accuracy on plain text. */
 const COPY_WEIGHT = Number(process.env.W ?? 0.1);
 /** About 60 words, with their pairs and runs of letters. */
-const MOST_PADDING = Number(process.env.PAD ?? 400);
+const MOST_PADDING = Number(process.env.PAD ?? 250);
 /** Between classes of like size, there is no telling which would hide in the other. */
 const LEAST_COMMON_SHARE = 0.6;
 const MOST_COPIES = Number(process.env.COPIES ?? 32);
@@ -23,8 +23,10 @@ export function padRareRows(chunk: Batch, { reservoir, random }: SamplingContext
   const { commonest, shares } = reservoir.usual;
   if (chunk.classCount !== 2 || !(shares[commonest] > LEAST_COMMON_SHARE) || !isText(chunk)) return undefined;
   const common = reservoir.rowsOf(commonest);
+  const offsets = chunk.offsets.view;
+  const short = chunk.rowsByClass()[1 - commonest].filter((row) => offsets[row + 1] - offsets[row] < MOST_PADDING);
   padded.reset(chunk);
-  for (const row of chunk.rowsByClass()[1 - commonest].slice(-MOST_COPIES)) {
+  for (const row of short.slice(-MOST_COPIES)) {
     const start = padded.entryCount;
     let end = padded.appendRange(chunk, row, row + 1).entryCount;
     const length = Math.floor(Math.min(MOST_PADDING, common.entryCount) * random.fraction());
