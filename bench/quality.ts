@@ -1,13 +1,14 @@
-import { Command } from "commander";
-import { addLearnerFlags, createModels, type LearnerFlags } from "../src/cli/learner-flags.js";
+import { Command, Option } from "commander";
+import { addLearnerFlags, createModels } from "../src/cli/learner-flags.js";
 import { LEARNERS } from "../src/learners/registry.js";
+import { compareDisguises, type DisguiseFlags } from "./disguises/compare.js";
 import { labelsOption, type Regime, scheduleOf } from "./label-schedule.js";
 import { type Replay, replay } from "./replay.js";
-import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
+import { addStreamFlags, chosenStreams } from "./stream-flags.js";
 
-interface Flags extends LearnerFlags, StreamFlags {
+interface Flags extends DisguiseFlags {
   labels: Regime;
-  seeds: number;
+  disguises?: boolean;
 }
 
 /** In the order of the table's columns. An undefined metric is NaN, so that it shows in every mean. */
@@ -16,7 +17,14 @@ type Figures = number[];
 const command = new Command("bench:quality")
   .description("Runs our learners over a suite of streams. --chunk overrides the suite's; --seed is the first seed.")
   .addOption(labelsOption)
-  .option("--seeds <n>", "runs of each learner on each stream", Number, 3);
+  .option("--seeds <n>", "runs of each learner on each stream", Number, 3)
+  .addOption(
+    new Option("--disguises", "score disguised spam instead, beside other tools (default learner: auto)").conflicts([
+      "labels",
+      "derived",
+    ]),
+  )
+  .option("--no-peers", "with --disguises, leave out the other tools, which need Python");
 addStreamFlags(command);
 addLearnerFlags(command);
 const flags = command.parse().opts<Flags>();
@@ -39,27 +47,31 @@ function printRow(stream: string, learner: string, figures: Figures): void {
   console.log(`| ${[stream, learner, ...metrics, Math.round(figures[4]).toLocaleString("en-US")].join(" | ")} |`);
 }
 
-const streams = chosenStreams(flags);
-const learners = flags.learner ?? LEARNERS.map(({ name }) => name);
-const streamMeans = learners.map((): Figures[] => []);
+async function compareLearners(): Promise<void> {
+  const streams = chosenStreams(flags);
+  const learners = flags.learner ?? LEARNERS.map(({ name }) => name);
+  const streamMeans = learners.map((): Figures[] => []);
 
-console.log("| stream | learner | kappa | average precision | log loss | Brier | rows a second |");
-console.log(`| --- | --- |${" ---: |".repeat(5)}`);
-for (const load of streams) {
-  const stream = await load();
-  const runs = learners.map((): Figures[] => []);
-  for (let run = 0; run < flags.seeds; run++) {
-    const models = createModels({ chunk: stream.chunk, ...flags, learner: learners, seed: (flags.seed ?? 1) + run });
-    for (const [i, model] of models.entries()) {
-      const schedule = scheduleOf(flags.labels, stream.labels, model.options.chunkSize);
-      runs[i].push(figuresOf(replay(model, stream, schedule)));
-      model.dispose();
+  console.log("| stream | learner | kappa | average precision | log loss | Brier | rows a second |");
+  console.log(`| --- | --- |${" ---: |".repeat(5)}`);
+  for (const load of streams) {
+    const stream = await load();
+    const runs = learners.map((): Figures[] => []);
+    for (let run = 0; run < flags.seeds; run++) {
+      const models = createModels({ chunk: stream.chunk, ...flags, learner: learners, seed: (flags.seed ?? 1) + run });
+      for (const [i, model] of models.entries()) {
+        const schedule = scheduleOf(flags.labels, stream.labels, model.options.chunkSize);
+        runs[i].push(figuresOf(replay(model, stream, schedule)));
+        model.dispose();
+      }
+    }
+    for (const [i, learner] of learners.entries()) {
+      const figures = meanOf(runs[i]);
+      streamMeans[i].push(figures);
+      printRow(stream.name, learner, figures);
     }
   }
-  for (const [i, learner] of learners.entries()) {
-    const figures = meanOf(runs[i]);
-    streamMeans[i].push(figures);
-    printRow(stream.name, learner, figures);
-  }
+  for (const [i, learner] of learners.entries()) printRow("**mean**", learner, meanOf(streamMeans[i]));
 }
-for (const [i, learner] of learners.entries()) printRow("**mean**", learner, meanOf(streamMeans[i]));
+
+await (flags.disguises ? compareDisguises(flags) : compareLearners());

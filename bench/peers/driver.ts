@@ -16,7 +16,10 @@ const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 
 const installed = new Set<string>();
 
-export function withWorkspace<T>(input: Input, use: (workspace: Workspace) => T): T {
+export function withWorkspace<Given extends Pick<Input, "files">, T>(
+  input: Given,
+  use: (workspace: Given & Pick<Workspace, "folder">) => T,
+): T {
   mkdirSync(PEERS_FOLDER, { recursive: true });
   const folder = mkdtempSync(join(PEERS_FOLDER, "run-"));
   try {
