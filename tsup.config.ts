@@ -11,6 +11,7 @@ const libraries = {
 
 /** The classes that users meet. esbuild's `keepNames` would also wrap every closure, which is large and slow. */
 const NAMED_CLASS = /^export class (Classifier|EventClassifier|Evaluation|Scorer|\w+Error)\b.*\{$/gm;
+const withClassNames = (source: string): string => source.replace(NAMED_CLASS, '$& static get name() { return "$1"; }');
 
 export default defineConfig({
   entry: {
@@ -42,12 +43,12 @@ export default defineConfig({
     if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external" });
   },
   esbuildPlugins: [
-    shortMemberNames(Object.values(libraries)),
+    shortMemberNames(Object.values(libraries), withClassNames),
     {
       name: "class-names",
       setup(build) {
         build.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
-          contents: (await readFile(path, "utf8")).replace(NAMED_CLASS, '$& static get name() { return "$1"; }'),
+          contents: withClassNames(await readFile(path, "utf8")),
           loader: "ts",
         }));
       },

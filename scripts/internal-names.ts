@@ -4,22 +4,24 @@ import ts from "typescript";
 const KERNELS = "Kernels";
 
 export interface Sources {
-  /** Every file of the build, bundled packages included. */
-  readonly files: readonly string[];
+  /** Holds every file of the build, bundled packages included. */
+  readonly program: ts.Program;
   /** The entries whose exports are public. */
   readonly libraries: readonly string[];
   /** Whether a file's classes and interfaces may have their members renamed. */
   readonly isRenamable: (file: string) => boolean;
 }
 
+export function programOf(files: readonly string[]): ts.Program {
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  return ts.createProgram(files, ts.convertCompilerOptionsFromJson(config.compilerOptions, ".").options);
+}
+
 /**
  * The property names that a build may shorten wherever they appear: those that the program uses for nothing but
  * members of internal classes and interfaces, or for kernels. Any other use keeps a name whole, so new code needs no annotation.
  */
-export function internalNames({ files, libraries, isRenamable }: Sources): string[] {
-  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
-  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
-  const program = ts.createProgram(files, options);
+export function internalNames({ program, libraries, isRenamable }: Sources): string[] {
   const checker = program.getTypeChecker();
 
   const isInternalMember = (node: ts.Node): boolean => {
@@ -80,10 +82,7 @@ function protocolNames(node: ts.Node): string[] {
 function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
   // Such as the keys by which a save is read.
   if (ts.isStringLiteralLike(node)) return [node.text];
-  if (ts.isElementAccessExpression(node) && !ts.isLiteralExpression(node.argumentExpression)) {
-    const key = checker.getTypeAtLocation(node.argumentExpression);
-    return (key.isUnion() ? key.types : [key]).flatMap((type) => (type.isStringLiteral() ? [type.value] : []));
-  }
+  if (ts.isElementAccessExpression(node)) return literalKeys(node, checker);
   // A property of another package's object, of a record or of an untyped value.
   if (ts.isPropertyAccessExpression(node)) {
     return isOurs(checker.getSymbolAtLocation(node.name)) ? [] : [node.name.text];
@@ -104,6 +103,12 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     .map((property) => property.name);
 }
 
+/** The names that `object[key]` is known to reach. */
+export function literalKeys({ argumentExpression }: ts.ElementAccessExpression, checker: ts.TypeChecker): string[] {
+  const key = checker.getTypeAtLocation(argumentExpression);
+  return (key.isUnion() ? key.types : [key]).flatMap((type) => (type.isStringLiteral() ? [type.value] : []));
+}
+
 /** The type that a node claims for a value that may come from outside, such as a file's data. */
 function claimedType(node: ts.Node, checker: ts.TypeChecker): ts.Type | undefined {
   if (ts.isTypePredicateNode(node)) return node.type && checker.getTypeFromTypeNode(node.type);
@@ -118,7 +123,7 @@ function claimedType(node: ts.Node, checker: ts.TypeChecker): ts.Type | undefine
 }
 
 /** The objects whose keys a node turns into data. */
-function listedObjects(node: ts.Node): readonly ts.Expression[] {
+export function listedObjects(node: ts.Node): readonly ts.Expression[] {
   if (ts.isSpreadAssignment(node) || ts.isForInStatement(node)) return [node.expression];
   const lists = /^(Object\.(keys|entries|assign|getOwn\w+)|Reflect\.ownKeys|JSON\.stringify)$/;
   return ts.isCallExpression(node) && lists.test(node.expression.getText()) ? node.arguments : [];
@@ -195,6 +200,6 @@ function isOurs(symbol: ts.Symbol | undefined): boolean {
   return declarations.some((node) => isOurFile(node.getSourceFile()) && !ts.isIndexSignatureDeclaration(node));
 }
 
-function isOurFile({ isDeclarationFile, fileName }: ts.SourceFile): boolean {
+export function isOurFile({ isDeclarationFile, fileName }: ts.SourceFile): boolean {
   return !isDeclarationFile && fileName.endsWith(".ts");
 }

@@ -4,7 +4,9 @@ import { join, relative } from "node:path";
 import { minify } from "terser";
 import type { Options } from "tsup";
 import { type BinaryText, decodeBinary, encodeBinary } from "../src/wasm/binary-text.js";
-import { internalNames, propertyNames } from "./internal-names.js";
+import { internalNames, programOf, propertyNames } from "./internal-names.js";
+import { PrivateMembers } from "./private-members.js";
+import { chooseShortNames, lowerCaseName, objectShapes } from "./short-names.js";
 import { renameExports } from "./wasm-exports.js";
 
 type EsbuildPlugin = NonNullable<Options["esbuildPlugins"]>[number];
@@ -15,24 +17,40 @@ const CORE = /^src[/\\](features|learners|model|storage|wasm)[/\\]/;
 
 const WASM_TEXT = ["instructions", "locals"].map((part) => join("src", "wasm", `${part}.generated.json`));
 
-export function shortMemberNames(libraries: readonly string[]): EsbuildPlugin {
+/** esbuild lets only one plugin load a file, so this one also applies the build's other `edit` to those that it loads. */
+export function shortMemberNames(libraries: readonly string[], edit: (source: string) => string): EsbuildPlugin {
   return {
     name: "short-member-names",
-    async setup({ esbuild, initialOptions, onLoad }) {
+    async setup(build) {
+      const { esbuild, initialOptions, onLoad } = build;
       if (!initialOptions.minify) return;
-      // A dry run lists the files, since renaming reaches into bundled packages too.
-      const { metafile, outputFiles } = await esbuild.build({
-        ...initialOptions,
-        external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
-        plugins: [],
-        metafile: true,
-        write: false,
-      });
-      const files = Object.keys(metafile.inputs);
-      const names = internalNames({ files, libraries, isRenamable: (file) => CORE.test(relative(".", file)) });
+      const dryRun = (plugins: EsbuildPlugin[]) =>
+        esbuild.build({
+          ...initialOptions,
+          external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+          plugins,
+          metafile: true,
+          write: false,
+        });
+      // Renaming reaches into bundled packages too.
+      const program = programOf(Object.keys((await dryRun([])).metafile.inputs));
+      const isRenamable = (file: string): boolean => CORE.test(relative(".", file));
+      const privates = new PrivateMembers(program, isRenamable);
+      const markPrivates: EsbuildPlugin = {
+        name: "private-members",
+        setup: (build) =>
+          build.onLoad({ filter: /\.ts$/ }, ({ path }) =>
+            isRenamable(path) ? { contents: edit(privates.rewrite(path)), loader: "ts" } : undefined,
+          ),
+      };
+      markPrivates.setup(build);
+
+      const names = [...new Set([...internalNames({ program, libraries, isRenamable }), ...privates.names])];
+      const { outputFiles } = await dryRun([markPrivates]);
+      const uses = outputFiles.flatMap(({ path, text }) => (path.endsWith(".js") ? propertyNames(text) : []));
+      const shapes = objectShapes(program, (member) => privates.nameOf(member));
+      const shortNames = chooseShortNames(names, uses, shapes);
       initialOptions.mangleProps = new RegExp(`^(${names.join("|").replaceAll("$", "\\$")})$`);
-      const code = outputFiles.flatMap(({ path, text }) => (path.endsWith(".js") ? [text] : []));
-      const shortNames = chooseShortNames(names, code);
       initialOptions.mangleCache = Object.fromEntries(shortNames);
 
       const text = WASM_TEXT.map((path) => JSON.parse(readFileSync(path, "utf8"))) as unknown as BinaryText;
@@ -45,19 +63,6 @@ export function shortMemberNames(libraries: readonly string[]): EsbuildPlugin {
   };
 }
 
-/** The most used members get the shortest names. esbuild does not check that a name it is given is free. */
-function chooseShortNames(names: readonly string[], code: readonly string[]): Map<string, string> {
-  const uses = new Map<string, number>();
-  for (const name of code.flatMap(propertyNames)) uses.set(name, (uses.get(name) ?? 0) + 1);
-  let index = 0;
-  const nextFree = (): string => {
-    const name = lowerCaseName(index++);
-    return uses.has(name) ? nextFree() : name;
-  };
-  const byUse = names.toSorted((a, b) => (uses.get(b) ?? 0) - (uses.get(a) ?? 0));
-  return new Map(byUse.map((name) => [name, nextFree()]));
-}
-
 /** Not tsup's own Terser step, which also takes the CommonJS files, and ignores a failure. */
 export const terser: TsupPlugin = {
   name: "terser",
@@ -68,7 +73,14 @@ export const terser: TsupPlugin = {
       ecma: 2020,
       sourceMap: { content: chunk.map as string },
       // A function that is moved into its one caller becomes a closure, made anew at each call.
-      compress: { passes: 3, inline: false, reduce_funcs: false, comparisons: false, lhs_constants: false },
+      compress: {
+        passes: 3,
+        hoist_funs: true,
+        inline: false,
+        reduce_funcs: false,
+        comparisons: false,
+        lhs_constants: false,
+      },
       mangle: { nth_identifier: { get: lowerCaseName } },
       // Line breaks in their place keep lines short: Node prints the one that threw.
       format: { semicolons: false },
@@ -79,11 +91,3 @@ export const terser: TsupPlugin = {
     return { code };
   },
 };
-
-/** The commonest letters in code. gzip spends more bits on a rare letter than on a second common one. */
-const LETTERS = "etsirnoahlcudfpmgwvb";
-
-function lowerCaseName(index: number): string {
-  const rest = Math.floor(index / LETTERS.length);
-  return LETTERS[index % LETTERS.length] + (rest > 0 ? lowerCaseName(rest - 1) : "");
-}

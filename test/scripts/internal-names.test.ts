@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { internalNames, propertyNames } from "../../scripts/internal-names.js";
+import { internalNames, programOf, propertyNames } from "../../scripts/internal-names.js";
 
 const SOURCE = `
   class Part {
@@ -44,7 +44,7 @@ test("a member is renamed only if nothing else can see its name", () => {
   const files = [join(folder, "index.ts"), join(folder, "package.mjs")];
   writeFileSync(files[0], SOURCE);
   writeFileSync(files[1], "export const read = (value) => value.packageKey;");
-  const names = internalNames({ files, libraries: [files[0]], isRenamable: () => true });
+  const names = internalNames({ program: programOf(files), libraries: [files[0]], isRenamable: () => true });
   expect(names).toEqual(["onlyInside", "accessorInside", "methodInside", "fieldInside", "kernelInside"]);
 });
 
