@@ -13,6 +13,8 @@ const libraries = {
 const NAMED_CLASS = /^export class (Classifier|EventClassifier|Evaluation|Scorer|\w+Error)\b.*\{$/gm;
 const withClassNames = (source: string): string => source.replace(NAMED_CLASS, '$& static get name() { return "$1"; }');
 
+const SHORT_CONSTANTS = { "Number.NaN": "NaN", "Number.POSITIVE_INFINITY": "Infinity" };
+
 export default defineConfig({
   entry: {
     ...libraries,
@@ -40,7 +42,7 @@ export default defineConfig({
   clean: true,
   esbuildOptions(options, { format }) {
     // A page loads the ES modules as they are.
-    if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external" });
+    if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external", define: SHORT_CONSTANTS });
   },
   esbuildPlugins: [
     shortMemberNames(Object.values(libraries), withClassNames),

@@ -97,7 +97,10 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
   const name = declaredName(node);
   if (name && !isClassMember(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node))) return [name];
   if (name && ts.isEnumMember(node)) return [name];
+  // The target's own keys do not show. Those that it is given are kept as the sources'.
+  const isAssign = ts.isCallExpression(node) && node.expression.getText() === "Object.assign";
   return listedObjects(node)
+    .slice(isAssign ? 1 : 0)
     .flatMap((object) => checker.getTypeAtLocation(object).getProperties())
     .filter((property) => property.flags & ts.SymbolFlags.Property)
     .map((property) => property.name);

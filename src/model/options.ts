@@ -196,12 +196,12 @@ export function resolveExplainOptions(given: unknown): Required<ExplainOptions> 
   return parseOptions({ limit: v.optional(wholeNumberIn(1, 1_000), 10) }, given, "explain");
 }
 
-function isDefinition(given: unknown): given is Definition {
+function isDefinition(given: unknown): given is LearnerDefinition {
   return isRecord(given) && typeof given.create === "function";
 }
 
 function findLearner(wanted: unknown): Definition {
-  if (isDefinition(wanted)) return wanted;
+  if (isDefinition(wanted)) return wanted as Definition;
   const found = wanted === undefined ? LEARNERS[0] : LEARNERS.find(({ name }) => name === wanted);
   if (found !== undefined) return found;
   const names = LEARNERS.map(({ name }) => name).join(", ");

@@ -16,7 +16,7 @@ const EMPTY = -1;
 
 interface Page {
   readonly bytes: Uint8Array;
-  readonly view: DataView;
+  readonly dataView: DataView;
   used: number;
 }
 
@@ -57,11 +57,11 @@ export class MemoryQueue implements IdQueue {
     const idBytes = isWide ? 2 * id.length : id.length;
     const length = HEADER_BYTES + idBytes + record.length;
     const page = this.pageWithRoom(length);
-    const { bytes, view, used: at } = page;
-    view.setUint32(at, record.length);
-    view.setUint16(at + 4, isWide ? WIDE + id.length : id.length);
+    const { bytes, dataView, used: at } = page;
+    dataView.setUint32(at, record.length);
+    dataView.setUint16(at + 4, isWide ? WIDE + id.length : id.length);
     for (let index = 0; index < id.length; index++) {
-      if (isWide) view.setUint16(at + HEADER_BYTES + 2 * index, id.charCodeAt(index));
+      if (isWide) dataView.setUint16(at + HEADER_BYTES + 2 * index, id.charCodeAt(index));
       else bytes[at + HEADER_BYTES + index] = id.charCodeAt(index);
     }
     bytes.set(record, at + HEADER_BYTES + idBytes);
@@ -79,7 +79,7 @@ export class MemoryQueue implements IdQueue {
     const at = place % PAGE_BYTES;
     const record = recordAt(page, at);
     const length = lengthAt(page, at);
-    page.view.setUint32(at, REMOVED + record.length);
+    page.dataView.setUint32(at, REMOVED + record.length);
     this.liveBytes -= length;
     this.wastedBytes += length;
     this.size--;
@@ -110,7 +110,7 @@ export class MemoryQueue implements IdQueue {
     const last = this.pages.at(-1);
     if (last !== undefined && last.used + length <= PAGE_BYTES) return last;
     const bytes = new Uint8Array(Math.max(PAGE_BYTES, length));
-    this.pages.push({ bytes, view: new DataView(bytes.buffer), used: 0 });
+    this.pages.push({ bytes, dataView: new DataView(bytes.buffer), used: 0 });
     this.passRemoved();
     return this.pages[this.pages.length - 1];
   }
@@ -118,7 +118,7 @@ export class MemoryQueue implements IdQueue {
   /** Brings the head to the oldest live entry, and lets go of the pages before it. */
   private passRemoved(): void {
     for (let page = this.pages[0]; ; page = this.pages[0]) {
-      while (this.head < page.used && page.view.getUint32(this.head) >= REMOVED) {
+      while (this.head < page.used && page.dataView.getUint32(this.head) >= REMOVED) {
         const length = lengthAt(page, this.head);
         this.head += length;
         this.wastedBytes -= length;
@@ -180,7 +180,7 @@ export class MemoryQueue implements IdQueue {
 function* entriesOf(pages: Page[]): Generator<[string, Uint8Array]> {
   for (let page = pages.shift(); page !== undefined; page = pages.shift()) {
     for (let at = 0; at < page.used; at += lengthAt(page, at)) {
-      if (page.view.getUint32(at) < REMOVED) yield [idAt(page, at), recordAt(page, at)];
+      if (page.dataView.getUint32(at) < REMOVED) yield [idAt(page, at), recordAt(page, at)];
     }
   }
 }
@@ -194,18 +194,18 @@ function hashOf(id: string): number {
   return scramble(hash);
 }
 
-function idLengthAt({ view }: Page, at: number): number {
-  return view.getUint16(at + 4) & (WIDE - 1);
+function idLengthAt({ dataView }: Page, at: number): number {
+  return dataView.getUint16(at + 4) & (WIDE - 1);
 }
 
-function idBytesAt({ view }: Page, at: number): number {
-  const field = view.getUint16(at + 4);
+function idBytesAt({ dataView }: Page, at: number): number {
+  const field = dataView.getUint16(at + 4);
   return field < WIDE ? field : 2 * (field - WIDE);
 }
 
-function idCodeAt({ bytes, view }: Page, at: number, index: number): number {
+function idCodeAt({ bytes, dataView }: Page, at: number, index: number): number {
   const first = at + HEADER_BYTES;
-  return view.getUint16(at + 4) < WIDE ? bytes[first + index] : view.getUint16(first + 2 * index);
+  return dataView.getUint16(at + 4) < WIDE ? bytes[first + index] : dataView.getUint16(first + 2 * index);
 }
 
 function hasId(page: Page, at: number, id: string): boolean {
@@ -221,7 +221,7 @@ function idAt(page: Page, at: number): string {
 }
 
 function lengthAt(page: Page, at: number): number {
-  return HEADER_BYTES + idBytesAt(page, at) + (page.view.getInt32(at) & 0x7fffffff);
+  return HEADER_BYTES + idBytesAt(page, at) + (page.dataView.getInt32(at) & 0x7fffffff);
 }
 
 function recordAt(page: Page, at: number): Uint8Array {
