@@ -38,7 +38,7 @@ export function internalNames({ program, libraries, isRenamable }: Sources): str
   };
 
   const members = new Set<string>();
-  const kept = reachableNames(checker, publicTypes(program, libraries));
+  const kept = new Set(publicMembers(program, libraries).map(({ name }) => name));
   for (const file of program.getSourceFiles()) {
     const visit = (node: ts.Node) => {
       const name = declaredName(node);
@@ -75,7 +75,7 @@ export function propertyNames(code: string): string[] {
 /** What the language may look up on an object, such as `toJSON` or `length`. The core passes none to other packages. */
 function protocolNames(node: ts.Node): string[] {
   const name = declaredName(node);
-  return name && ts.isTypeElement(node) && /\/lib\.es[\w.]+$/.test(node.getSourceFile().fileName) ? [name] : [];
+  return name && ts.isTypeElement(node) && isLanguageFile(node.getSourceFile()) ? [name] : [];
 }
 
 /** The names that a node uses in a way that renaming would break, or would show outside the build. */
@@ -92,7 +92,7 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     return isOurs(checker.getTypeAtLocation(node.parent).getProperty(key)) ? [] : [key];
   }
   const claimed = claimedType(node, checker);
-  if (claimed) return [...reachableNames(checker, [claimed], isPlainData)];
+  if (claimed) return reachableMembers(checker, [claimed], isPlainData).map(({ name }) => name);
   // Other plain data may be saved or sent.
   const name = declaredName(node);
   if (name && !isClassMember(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node))) return [name];
@@ -132,7 +132,7 @@ export function listedObjects(node: ts.Node): readonly ts.Expression[] {
   return ts.isCallExpression(node) && lists.test(node.expression.getText()) ? node.arguments : [];
 }
 
-function publicTypes(program: ts.Program, libraries: readonly string[]): Set<ts.Type> {
+export function publicMembers(program: ts.Program, libraries: readonly string[]): ts.Symbol[] {
   const checker = program.getTypeChecker();
   const types = new Set<ts.Type>();
   for (const library of libraries) {
@@ -142,16 +142,16 @@ function publicTypes(program: ts.Program, libraries: readonly string[]): Set<ts.
       types.add(checker.getTypeOfSymbol(symbol)).add(checker.getDeclaredTypeOfSymbol(symbol));
     }
   }
-  return types;
+  return reachableMembers(checker, types);
 }
 
 /** The members of these types, and of every type that can be reached from them. */
-function reachableNames(
+function reachableMembers(
   checker: ts.TypeChecker,
   roots: Iterable<ts.Type>,
   isFollowed: (type: ts.Type) => boolean = () => true,
-): Set<string> {
-  const names = new Set<string>();
+): ts.Symbol[] {
+  const members: ts.Symbol[] = [];
   const types = new Set(roots);
   // A Set's iterator also visits what is added meanwhile.
   for (const type of types) {
@@ -165,14 +165,12 @@ function reachableNames(
     }
     for (const property of type.getProperties().filter(isOurs)) {
       if (property.name.startsWith("#")) continue;
-      names.add(property.name);
-      const { valueDeclaration } = property;
-      const isPrivate = valueDeclaration && ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Private;
-      if (!isPrivate) parts.push(checker.getTypeOfSymbol(property));
+      members.push(property);
+      if (!isPrivate(property)) parts.push(checker.getTypeOfSymbol(property));
     }
     for (const part of parts) types.add(part);
   }
-  return names;
+  return members;
 }
 
 function declaredName(node: ts.Node): string | undefined {
@@ -180,8 +178,12 @@ function declaredName(node: ts.Node): string | undefined {
   return name && ts.isIdentifier(name) ? name.text : undefined;
 }
 
-function isClassMember(node: ts.Node): boolean {
+export function isClassMember(node: ts.Node): boolean {
   return ts.isClassLike(node.parent) ? ts.isClassElement(node) : ts.isParameterPropertyDeclaration(node, node.parent);
+}
+
+export function isPrivate({ valueDeclaration }: ts.Symbol): boolean {
+  return Boolean(valueDeclaration && ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Private);
 }
 
 function isKernel(node: ts.Node): boolean {
@@ -201,6 +203,10 @@ function isReference(type: ts.Type): type is ts.TypeReference {
 function isOurs(symbol: ts.Symbol | undefined): boolean {
   const declarations = symbol?.declarations ?? [];
   return declarations.some((node) => isOurFile(node.getSourceFile()) && !ts.isIndexSignatureDeclaration(node));
+}
+
+export function isLanguageFile({ fileName }: ts.SourceFile): boolean {
+  return /\/lib\.es[\w.]+$/.test(fileName);
 }
 
 export function isOurFile({ isDeclarationFile, fileName }: ts.SourceFile): boolean {

@@ -1,5 +1,6 @@
 import ts from "typescript";
 import { isOurFile } from "./internal-names.js";
+import { declaresShape } from "./shared-members.js";
 
 /** The commonest letters in code. gzip spends more bits on a rare letter than on a second common one. */
 const LETTERS = "etsirnoahlcudfpmgwvb";
@@ -21,14 +22,17 @@ export function objectShapes(program: ts.Program, nameOf: (member: ts.Symbol) =>
   const neighbours = new Map<string, Set<string>>();
   const optional = new Set<string>();
   const visit = (node: ts.Node): void => {
-    const isType = ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node);
-    if (isType || ts.isClassLike(node) || ts.isObjectLiteralExpression(node)) {
+    if (declaresShape(node)) {
       const type = checker.getTypeAtLocation(node);
       // A class has two sides: its instances, and itself with its static members.
       const sides = ts.isClassLike(node) ? [checker.getDeclaredTypeOfSymbol, checker.getTypeOfSymbol] : [() => type];
       const members = sides.flatMap((side) => side(type.symbol).getProperties());
       const names = members.map(nameOf);
-      for (const name of names) neighbours.set(name, new Set([...(neighbours.get(name) ?? []), ...names]));
+      for (const name of names) {
+        const known = neighbours.get(name) ?? new Set();
+        for (const other of names) known.add(other);
+        neighbours.set(name, known);
+      }
       for (const member of members) if (member.flags & ts.SymbolFlags.Optional) optional.add(nameOf(member));
     }
     ts.forEachChild(node, visit);

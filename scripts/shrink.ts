@@ -4,8 +4,8 @@ import { join, relative } from "node:path";
 import { minify } from "terser";
 import type { Options } from "tsup";
 import { type BinaryText, decodeBinary, encodeBinary } from "../src/wasm/binary-text.js";
-import { internalNames, programOf, propertyNames } from "./internal-names.js";
-import { PrivateMembers } from "./private-members.js";
+import { internalNames, programOf, propertyNames, type Sources } from "./internal-names.js";
+import { OwnMembers } from "./own-members.js";
 import { chooseShortNames, lowerCaseName, objectShapes } from "./short-names.js";
 import { renameExports } from "./wasm-exports.js";
 
@@ -34,21 +34,19 @@ export function shortMemberNames(libraries: readonly string[], edit: (source: st
         });
       // Renaming reaches into bundled packages too.
       const program = programOf(Object.keys((await dryRun([])).metafile.inputs));
-      const isRenamable = (file: string): boolean => CORE.test(relative(".", file));
-      const privates = new PrivateMembers(program, isRenamable);
-      const markPrivates: EsbuildPlugin = {
-        name: "private-members",
-        setup: (build) =>
-          build.onLoad({ filter: /\.ts$/ }, ({ path }) =>
-            isRenamable(path) ? { contents: edit(privates.rewrite(path)), loader: "ts" } : undefined,
-          ),
+      const sources: Sources = { program, libraries, isRenamable: (file) => CORE.test(relative(".", file)) };
+      const own = new OwnMembers(sources);
+      const markOwn: EsbuildPlugin = {
+        name: "own-members",
+        setup: ({ onLoad }) =>
+          onLoad({ filter: /\.ts$/ }, ({ path }) => ({ contents: edit(own.rewrite(path)), loader: "ts" })),
       };
-      markPrivates.setup(build);
+      markOwn.setup(build);
 
-      const names = [...new Set([...internalNames({ program, libraries, isRenamable }), ...privates.names])];
-      const { outputFiles } = await dryRun([markPrivates]);
+      const names = [...new Set([...internalNames(sources), ...own.names])];
+      const { outputFiles } = await dryRun([markOwn]);
       const uses = outputFiles.flatMap(({ path, text }) => (path.endsWith(".js") ? propertyNames(text) : []));
-      const shapes = objectShapes(program, (member) => privates.nameOf(member));
+      const shapes = objectShapes(program, (member) => own.nameOf(member));
       const shortNames = chooseShortNames(names, uses, shapes);
       initialOptions.mangleProps = new RegExp(`^(${names.join("|").replaceAll("$", "\\$")})$`);
       initialOptions.mangleCache = Object.fromEntries(shortNames);

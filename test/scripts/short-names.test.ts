@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, onTestFinished, test } from "vitest";
-import { PrivateMembers } from "../../scripts/private-members.js";
+import { OwnMembers } from "../../scripts/own-members.js";
 import { chooseShortNames, objectShapes } from "../../scripts/short-names.js";
 
 function compile(source: string): { path: string; program: ts.Program } {
@@ -14,7 +14,7 @@ function compile(source: string): { path: string; program: ts.Program } {
   return { path, program: ts.createProgram([path], { lib: ["lib.es5.d.ts"], types: [], strict: true }) };
 }
 
-test("a private member is marked wherever it is used, unless it is reached by a key", () => {
+test("a member is marked wherever it is used, unless a key or another type can reach it", () => {
   const { path, program } = compile(`
     class Part {
       private age = 0; private keyed = 0; open = 0;
@@ -25,10 +25,15 @@ test("a private member is marked wherever it is used, unless it is reached by a 
       }
     }
     class Listed { private listed = 0; keys() { return Object.keys(this); } }
-    class Unpacked { private held = 0; read(held: number) { ({ held } = this); } }`);
-  const privates = new PrivateMembers(program, () => true);
-  expect(privates.names).toEqual(["age$", "size$"]);
-  expect(privates.rewrite(path)).toContain(`
+    class Unpacked { private held = 0; read(held: number) { ({ held } = this); } }
+    interface Opened { open: number; save(other: never): object }
+    class Left { either = 0; left = 0; }
+    class Right { either = 0; picked = 0; fallback = 0; }
+    const read = (side: Left | Right, part: Pick<Right, "picked">, right?: Right) =>
+      side.either + part.picked + (right ?? { fallback: 0 }).fallback;`);
+  const own = new OwnMembers({ program, libraries: [], isRenamable: () => true });
+  expect(own.names).toEqual(["age$", "size$", "left$"]);
+  expect(own.rewrite(path)).toContain(`
       private age$ = 0; private keyed = 0; open = 0;
       constructor(private size$: number) { this.save({ size: size$ }); }
       save(other: { size: number }) {
