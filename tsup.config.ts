@@ -11,6 +11,9 @@ const libraries = {
 
 /** The classes that users meet. esbuild's `keepNames` would also wrap every closure, which is large and slow. */
 const NAMED_CLASS = /^export class (Classifier|EventClassifier|Evaluation|Scorer|\w+Error)\b.*\{$/gm;
+const withClassNames = (source: string): string => source.replace(NAMED_CLASS, '$& static get name() { return "$1"; }');
+
+const SHORT_CONSTANTS = { "Number.NaN": "NaN", "Number.POSITIVE_INFINITY": "Infinity" };
 
 export default defineConfig({
   entry: {
@@ -39,15 +42,15 @@ export default defineConfig({
   clean: true,
   esbuildOptions(options, { format }) {
     // A page loads the ES modules as they are.
-    if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external" });
+    if (format === "esm") Object.assign(options, { minify: true, sourcemap: "external", define: SHORT_CONSTANTS });
   },
   esbuildPlugins: [
-    shortMemberNames(Object.values(libraries)),
+    shortMemberNames(Object.values(libraries), withClassNames),
     {
       name: "class-names",
       setup(build) {
         build.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
-          contents: (await readFile(path, "utf8")).replace(NAMED_CLASS, '$& static get name() { return "$1"; }'),
+          contents: withClassNames(await readFile(path, "utf8")),
           loader: "ts",
         }));
       },

@@ -4,22 +4,24 @@ import ts from "typescript";
 const KERNELS = "Kernels";
 
 export interface Sources {
-  /** Every file of the build, bundled packages included. */
-  readonly files: readonly string[];
+  /** Holds every file of the build, bundled packages included. */
+  readonly program: ts.Program;
   /** The entries whose exports are public. */
   readonly libraries: readonly string[];
   /** Whether a file's classes and interfaces may have their members renamed. */
   readonly isRenamable: (file: string) => boolean;
 }
 
+export function programOf(files: readonly string[]): ts.Program {
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  return ts.createProgram(files, ts.convertCompilerOptionsFromJson(config.compilerOptions, ".").options);
+}
+
 /**
  * The property names that a build may shorten wherever they appear: those that the program uses for nothing but
  * members of internal classes and interfaces, or for kernels. Any other use keeps a name whole, so new code needs no annotation.
  */
-export function internalNames({ files, libraries, isRenamable }: Sources): string[] {
-  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
-  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
-  const program = ts.createProgram(files, options);
+export function internalNames({ program, libraries, isRenamable }: Sources): string[] {
   const checker = program.getTypeChecker();
 
   const isInternalMember = (node: ts.Node): boolean => {
@@ -36,7 +38,7 @@ export function internalNames({ files, libraries, isRenamable }: Sources): strin
   };
 
   const members = new Set<string>();
-  const kept = reachableNames(checker, publicTypes(program, libraries));
+  const kept = new Set(publicMembers(program, libraries).map(({ name }) => name));
   for (const file of program.getSourceFiles()) {
     const visit = (node: ts.Node) => {
       const name = declaredName(node);
@@ -73,17 +75,14 @@ export function propertyNames(code: string): string[] {
 /** What the language may look up on an object, such as `toJSON` or `length`. The core passes none to other packages. */
 function protocolNames(node: ts.Node): string[] {
   const name = declaredName(node);
-  return name && ts.isTypeElement(node) && /\/lib\.es[\w.]+$/.test(node.getSourceFile().fileName) ? [name] : [];
+  return name && ts.isTypeElement(node) && isLanguageFile(node.getSourceFile()) ? [name] : [];
 }
 
 /** The names that a node uses in a way that renaming would break, or would show outside the build. */
 function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
   // Such as the keys by which a save is read.
   if (ts.isStringLiteralLike(node)) return [node.text];
-  if (ts.isElementAccessExpression(node) && !ts.isLiteralExpression(node.argumentExpression)) {
-    const key = checker.getTypeAtLocation(node.argumentExpression);
-    return (key.isUnion() ? key.types : [key]).flatMap((type) => (type.isStringLiteral() ? [type.value] : []));
-  }
+  if (ts.isElementAccessExpression(node)) return literalKeys(node, checker);
   // A property of another package's object, of a record or of an untyped value.
   if (ts.isPropertyAccessExpression(node)) {
     return isOurs(checker.getSymbolAtLocation(node.name)) ? [] : [node.name.text];
@@ -93,15 +92,24 @@ function otherUses(node: ts.Node, checker: ts.TypeChecker): string[] {
     return isOurs(checker.getTypeAtLocation(node.parent).getProperty(key)) ? [] : [key];
   }
   const claimed = claimedType(node, checker);
-  if (claimed) return [...reachableNames(checker, [claimed], isPlainData)];
+  if (claimed) return reachableMembers(checker, [claimed], isPlainData).map(({ name }) => name);
   // Other plain data may be saved or sent.
   const name = declaredName(node);
   if (name && !isClassMember(node) && (ts.isTypeElement(node) || ts.isObjectLiteralElement(node))) return [name];
   if (name && ts.isEnumMember(node)) return [name];
+  // The target's own keys do not show. Those that it is given are kept as the sources'.
+  const isAssign = ts.isCallExpression(node) && node.expression.getText() === "Object.assign";
   return listedObjects(node)
+    .slice(isAssign ? 1 : 0)
     .flatMap((object) => checker.getTypeAtLocation(object).getProperties())
     .filter((property) => property.flags & ts.SymbolFlags.Property)
     .map((property) => property.name);
+}
+
+/** The names that `object[key]` is known to reach. */
+export function literalKeys({ argumentExpression }: ts.ElementAccessExpression, checker: ts.TypeChecker): string[] {
+  const key = checker.getTypeAtLocation(argumentExpression);
+  return (key.isUnion() ? key.types : [key]).flatMap((type) => (type.isStringLiteral() ? [type.value] : []));
 }
 
 /** The type that a node claims for a value that may come from outside, such as a file's data. */
@@ -118,13 +126,13 @@ function claimedType(node: ts.Node, checker: ts.TypeChecker): ts.Type | undefine
 }
 
 /** The objects whose keys a node turns into data. */
-function listedObjects(node: ts.Node): readonly ts.Expression[] {
+export function listedObjects(node: ts.Node): readonly ts.Expression[] {
   if (ts.isSpreadAssignment(node) || ts.isForInStatement(node)) return [node.expression];
   const lists = /^(Object\.(keys|entries|assign|getOwn\w+)|Reflect\.ownKeys|JSON\.stringify)$/;
   return ts.isCallExpression(node) && lists.test(node.expression.getText()) ? node.arguments : [];
 }
 
-function publicTypes(program: ts.Program, libraries: readonly string[]): Set<ts.Type> {
+export function publicMembers(program: ts.Program, libraries: readonly string[]): ts.Symbol[] {
   const checker = program.getTypeChecker();
   const types = new Set<ts.Type>();
   for (const library of libraries) {
@@ -134,16 +142,16 @@ function publicTypes(program: ts.Program, libraries: readonly string[]): Set<ts.
       types.add(checker.getTypeOfSymbol(symbol)).add(checker.getDeclaredTypeOfSymbol(symbol));
     }
   }
-  return types;
+  return reachableMembers(checker, types);
 }
 
 /** The members of these types, and of every type that can be reached from them. */
-function reachableNames(
+function reachableMembers(
   checker: ts.TypeChecker,
   roots: Iterable<ts.Type>,
   isFollowed: (type: ts.Type) => boolean = () => true,
-): Set<string> {
-  const names = new Set<string>();
+): ts.Symbol[] {
+  const members: ts.Symbol[] = [];
   const types = new Set(roots);
   // A Set's iterator also visits what is added meanwhile.
   for (const type of types) {
@@ -157,14 +165,12 @@ function reachableNames(
     }
     for (const property of type.getProperties().filter(isOurs)) {
       if (property.name.startsWith("#")) continue;
-      names.add(property.name);
-      const { valueDeclaration } = property;
-      const isPrivate = valueDeclaration && ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Private;
-      if (!isPrivate) parts.push(checker.getTypeOfSymbol(property));
+      members.push(property);
+      if (!isPrivate(property)) parts.push(checker.getTypeOfSymbol(property));
     }
     for (const part of parts) types.add(part);
   }
-  return names;
+  return members;
 }
 
 function declaredName(node: ts.Node): string | undefined {
@@ -172,8 +178,12 @@ function declaredName(node: ts.Node): string | undefined {
   return name && ts.isIdentifier(name) ? name.text : undefined;
 }
 
-function isClassMember(node: ts.Node): boolean {
+export function isClassMember(node: ts.Node): boolean {
   return ts.isClassLike(node.parent) ? ts.isClassElement(node) : ts.isParameterPropertyDeclaration(node, node.parent);
+}
+
+export function isPrivate({ valueDeclaration }: ts.Symbol): boolean {
+  return Boolean(valueDeclaration && ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Private);
 }
 
 function isKernel(node: ts.Node): boolean {
@@ -195,6 +205,10 @@ function isOurs(symbol: ts.Symbol | undefined): boolean {
   return declarations.some((node) => isOurFile(node.getSourceFile()) && !ts.isIndexSignatureDeclaration(node));
 }
 
-function isOurFile({ isDeclarationFile, fileName }: ts.SourceFile): boolean {
+export function isLanguageFile({ fileName }: ts.SourceFile): boolean {
+  return /\/lib\.es[\w.]+$/.test(fileName);
+}
+
+export function isOurFile({ isDeclarationFile, fileName }: ts.SourceFile): boolean {
   return !isDeclarationFile && fileName.endsWith(".ts");
 }
