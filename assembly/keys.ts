@@ -3,7 +3,7 @@
 export const KIND_BITS: u32 = 3;
 export const CATEGORY: u32 = 1;
 export const WORD: u32 = 2;
-/** A pair of words or a run of letters. There are many, so only some learners read them. */
+/** A piece of a word, or in a model of format 1 a pair of words. There are many, so only some learners read them. */
 export const PIECE: u32 = 3;
 
 export const MULTIPLIER: u64 = 0x9e3779b97f4a7c15;

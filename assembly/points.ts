@@ -18,7 +18,8 @@ function weightOf(weights: usize, feature: i32): f32 {
  * denseCount + s, at squash(x). Each is multiplied by its feature's weight. Missing values and zeros are left out.
  * The features from `unitFrom` on (0, denseCount, or past the last) are then scaled, together, to unit length. With
  * `weights` 0 every weight is 1, and they are divided by the root of their number instead, those with no slot
- * included. For words that is the same, and sparse numbers keep their size.
+ * included. For words that is the same, and sparse numbers keep their size. A `pivot` is added to that number,
+ * so that a word is worth about as much in a padded message as in a short one.
  */
 export function embedPoints(
   dense: usize,
@@ -32,6 +33,7 @@ export function embedPoints(
   values: usize,
   weights: usize,
   unitFrom: i32,
+  pivot: f32,
   pointOffsets: usize,
   entries: usize,
 ): void {
@@ -65,7 +67,7 @@ export function embedPoints(
       while (load<i32>(first) < unitFrom) first += 8;
       let square: f32 = 1e-12;
       if (weights) for (let at = first; at < out; at += 8) square += load<f32>(at, 4) * load<f32>(at, 4);
-      else square += f32(end - start + max(0, i32(denseEnd - first) >> 3));
+      else square += pivot + f32(end - start + max(0, i32(denseEnd - first) >> 3));
       const shrink: f32 = 1 / sqrt<f32>(square);
       for (let at = first; at < out; at += 8) store<f32>(at, load<f32>(at, 4) * shrink, 4);
     }

@@ -32,7 +32,7 @@ export function gatherSparse(
   values: usize,
   rows: usize,
   rowCount: i32,
-  withPairs: bool,
+  withPieces: bool,
   outOffsets: usize,
   outKeys: usize,
   outValues: usize,
@@ -42,7 +42,7 @@ export function gatherSparse(
     const range = offsets + (load<i32>(rows + (index << 2)) << 2);
     const first = load<i32>(range) << 2,
       end = load<i32>(range, 4) << 2;
-    if (withPairs) {
+    if (withPieces) {
       for (let at = first; at < end; at += 16) {
         v128.store(outKeys + out + at - first, v128.load(keys + at));
         v128.store(outValues + out + at - first, v128.load(values + at));

@@ -40,7 +40,7 @@ export function findSlots(table: usize, mask: u32, keys: usize, count: i32, slot
 }
 
 /**
- * Like findSlots, but gives new keys the next slots and lists them in `keysBySlot`. New word pairs get -1 unless
+ * Like findSlots, but gives new keys the next slots and lists them in `keysBySlot`. New pieces get -1 unless
  * they are wanted. Returns the new size; the table must have room for `count` more keys.
  */
 export function admitKeys(
@@ -50,14 +50,14 @@ export function admitKeys(
   keysBySlot: usize,
   keys: usize,
   count: i32,
-  withPairs: bool,
+  withPieces: bool,
   slots: usize,
 ): i32 {
   findSlots(table, mask, keys, count, slots);
   for (let at = 0; at < count << 2; at += 4) {
     if (load<i32>(slots + at) >= 0) continue;
     const key = load<u32>(keys + at);
-    if (!withPairs && (key & KIND_BITS) == PIECE) continue;
+    if (!withPieces && (key & KIND_BITS) == PIECE) continue;
     const place = placeOf(table, mask, key);
     if (load<u32>(place) == 0) {
       store<u32>(keysBySlot + (size << 2), key);

@@ -10,6 +10,8 @@ store<u8>(READINGS + 0x6c, 0x69);
 store<u8>(READINGS + 0x24, 0x73);
 store<u8>(READINGS + 0x40, 0x61);
 
+/** A long text has evidence to spare. */
+const WANTED_RUNS = 150;
 /** A bit for each consonant, from b at bit 2 to z at bit 26. */
 const CONSONANTS: u32 = 0x7df7ddc;
 
@@ -22,13 +24,13 @@ function pieceKey(hash: u32): u32 {
 /**
  * Writes keys that outlast a misspelling, and returns their end:
  * - for each word, its first letter and the set of its consonants, whatever their order and its vowels;
- * - for runs of four letters, read across separators and without doubled letters. It keeps about `wanted` of them. The
+ * - for runs of four letters, read across separators and without doubled letters. A long text keeps a sample. The
  *   choice goes by the key, so that every text keeps the same ones first.
  *
  * It stops after `most` keys.
  */
-export function hashPieces(text: usize, length: i32, salt: u32, wanted: i32, most: i32, keys: usize): usize {
-  const cut = u32(min<u64>(u32.MAX_VALUE, ((<u64>wanted) << 32) / (((<u64>length * 3) >> 2) + 1)));
+export function hashPieces(text: usize, length: i32, salt: u32, most: i32, keys: usize): usize {
+  const cut = u32(min<u64>(u32.MAX_VALUE, ((<u64>WANTED_RUNS) << 32) / (((<u64>length * 3) >> 2) + 1)));
   const full = keys + (most << 2);
   let letters: u32 = 0,
     last: u32 = 0,

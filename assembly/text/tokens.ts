@@ -11,10 +11,10 @@ const ANY_DISGUISE = 32;
 const LONGEST_ID = 40;
 
 /**
- * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 6:
+ * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 7:
  * - each token, and also its exact spelling if `spellings`, a u16 for each byte or 0 for none, gives it one;
  * - the shape of a token that starts with a digit or `$`, since prices and phone numbers rarely repeat;
- * - up to `mostPieces` pieces of words, of which about `runs` are runs of letters;
+ * - up to `mostPieces` pieces of words;
  * - hosts, and each kind of disguise that was taken off.
  *
  * With `asFormat1` it gives only tokens, their own shapes and, in place of any pieces, pairs of neighbours.
@@ -27,7 +27,6 @@ export function hashTokens(
   salt: u32,
   asFormat1: bool,
   disguises: i32,
-  runs: i32,
   mostPieces: i32,
   keys: usize,
 ): i32 {
@@ -72,7 +71,7 @@ export function hashTokens(
     out = hashHosts(text, spellings, bounds, end, salt, out);
     for (let left = disguises ? disguises | ANY_DISGUISE : 0; left; left &= left - 1, out += 4)
       store<u32>(out, keyOf(mix(salt, left & -left), WORD));
-    if (isProse) out = hashPieces(text, length, salt, runs, mostPieces, out);
+    if (isProse) out = hashPieces(text, length, salt, mostPieces, out);
   }
   return i32(out - keys) >> 2;
 }

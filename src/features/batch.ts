@@ -99,7 +99,7 @@ export class Batch {
     return this.appendRange(source, 0, source.count);
   }
 
-  appendRows(source: Batch, rows: readonly number[] | Int32Array, withPairs = true): this {
+  appendRows(source: Batch, rows: readonly number[] | Int32Array, withPieces = true): this {
     if (rows.length === 0) return this;
     const { count, width } = this;
     const offsets = source.offsets.view;
@@ -114,7 +114,7 @@ export class Batch {
     );
     // biome-ignore format: kernel arguments
     kernels().gatherSparse(
-      source.offsets.pointer, source.keys.pointer, source.values.pointer, pointer, rows.length, withPairs,
+      source.offsets.pointer, source.keys.pointer, source.values.pointer, pointer, rows.length, withPieces,
       this.offsets.at(count), this.keys.pointer, this.values.pointer,
     );
     this.count += rows.length;

@@ -1,5 +1,5 @@
 // A sparse feature's key is a 32-bit hash whose two low bits give its kind: 0 for a sparse column, others for
-// categories, words and word pairs. Bit 31 is set, so no key is 0. assembly/keys.ts has the same layout.
+// categories, words and their pieces. Bit 31 is set, so no key is 0. assembly/keys.ts has the same layout.
 
 /** What a key may be, as a signed integer. */
 export const KEYS = [-(2 ** 31), -1] as const;
@@ -27,7 +27,7 @@ export function isCategory(key: number): boolean {
   return (key & 3) === 1;
 }
 
-/** Whether the key stands for a word, a pair of words or a run of letters. */
+/** Whether the key stands for a word or a piece of one. */
 export function isOfText(key: number): boolean {
   return (key & 2) !== 0;
 }

@@ -1,14 +1,22 @@
 import type { Batch } from "./batch.js";
 
-/** By a key's kind: a sparse column, a category, a word, and a pair or a run of letters. */
-const WORDINESS = [0.5, -0.5, 1, 0];
 const SAMPLED_KEYS = 256;
 
-/** Whether rows hold as much as a message of some eight words. Categories count against it. */
-export function isText({ keys, entryCount, count }: Batch): boolean {
+/** The mean worth of a batch's entries. `worths` go by kind: a sparse column, a category, a word and a piece. */
+function meanWorth({ keys, entryCount }: Batch, worths: readonly number[]): number {
+  let total = 0;
   // The sample is spread by the golden ratio, so that it falls in step with no pattern in the rows.
-  let words = 0;
   for (let drawn = 0; drawn < SAMPLED_KEYS && entryCount > 0; drawn++)
-    words += WORDINESS[keys.view[Math.floor(((drawn * 0.618034) % 1) * entryCount)] & 3];
-  return (words * entryCount) / SAMPLED_KEYS > 8 * count;
+    total += worths[keys.view[Math.floor(((drawn * 0.618034) % 1) * entryCount)] & 3];
+  return total / SAMPLED_KEYS;
+}
+
+/** Whether rows hold as much as a message of some eight words. Categories count against it. */
+export function isText(rows: Batch): boolean {
+  return meanWorth(rows, [0.5, -0.5, 1, 0]) * rows.entryCount > 8 * rows.count;
+}
+
+/** Whether rows are mostly sentences, however short, and not categories that happen to have two words. */
+export function isProse(rows: Batch): boolean {
+  return meanWorth(rows, [-1, -10, 0, 1]) > 0;
 }

@@ -67,8 +67,8 @@ export interface LearnerDefinition {
 
 export interface Definition<Entries extends v.ObjectEntries = v.ObjectEntries> extends LearnerDefinition {
   readonly options: Entries;
-  /** Whether it reads pairs of neighbouring words, which double the cost of text. */
-  readonly wordPairs?: boolean;
+  /** Whether it reads pieces of words, which treble the cost of text. */
+  readonly readsPieces?: boolean;
   /** Whether it has no way to honour a row's weight, so that any but 1 must be refused. */
   readonly refusesWeights?: boolean;
   /** The default decision. A paper's learner votes by argmax, as its paper does. */

@@ -87,8 +87,8 @@ export class Classifier {
     this.#options = resolved.options;
     this.#classes = new Classes(this.options.classes);
     this.#schema = new Schema(new Map(Object.entries(this.options.fields)));
-    const { name, wordPairs = false, refusesWeights } = resolved.definition;
-    this.#hasher = new TextHasher(wordPairs);
+    const { name, readsPieces = false, refusesWeights } = resolved.definition;
+    this.#hasher = new TextHasher(readsPieces);
     this.#encoder = new Encoder(this.#schema, this.#classes, this.#hasher, refusesWeights ? name : undefined);
     this.#notifier = new Notifier(resolved.onDrift);
     this.#chunker = new Chunker(

@@ -18,7 +18,7 @@ export type Kernels = {
   hashText(text: Pointer, length: number, salt: number): number;
   findTokens(text: Pointer, length: number, bounds: Pointer): number;
   hashTokens(text: Pointer, spellings: Pointer, bounds: Pointer, tokenCount: number, salt: number, asFormat1: boolean,
-    disguises: number, pairs: number, grams: number, keys: Pointer): number;
+    disguises: number, mostPieces: number, keys: Pointer): number;
   dropRepeats(keys: Pointer, count: number, table: Pointer, mask: number): number;
 
   sameWords(first: Pointer, second: Pointer, count: number): number;
@@ -26,14 +26,14 @@ export type Kernels = {
   fillFloats(target: Pointer, count: number, value: number): void;
   gatherDense(dense: Pointer, width: number, labels: Pointer, weights: Pointer, rows: Pointer, rowCount: number,
     outDense: Pointer, outWidth: number, outLabels: Pointer, outWeights: Pointer): void;
-  gatherSparse(offsets: Pointer, keys: Pointer, values: Pointer, rows: Pointer, rowCount: number, withPairs: boolean,
+  gatherSparse(offsets: Pointer, keys: Pointer, values: Pointer, rows: Pointer, rowCount: number, withPieces: boolean,
     outOffsets: Pointer, outKeys: Pointer, outValues: Pointer): void;
   sampleRows(weights: Pointer, times: Pointer, count: number, now: number, even: number, horizon: number,
     wanted: number, seed: number, discount: boolean, chosen: Pointer, out: Pointer): number;
 
   findSlots(table: Pointer, mask: number, keys: Pointer, count: number, slots: Pointer): void;
   admitKeys(table: Pointer, mask: number, size: number, keysBySlot: Pointer, keys: Pointer, count: number,
-    withPairs: boolean, slots: Pointer): number;
+    withPieces: boolean, slots: Pointer): number;
   rateKeys(offsets: Pointer, slots: Pointer, labels: Pointer, order: Pointer, rowCount: number, classRows: Pointer,
     slotCount: number, leastRows: number, tallies: Pointer, ratings: Pointer): void;
 
@@ -59,7 +59,7 @@ export type Kernels = {
     bins: Pointer, stride: number, rowCount: number, scores: Pointer): void;
 
   embedPoints(dense: Pointer, rowCount: number, width: number, denseCount: number, centres: Pointer, scales: Pointer,
-    offsets: Pointer, slots: Pointer, values: Pointer, weights: Pointer, unitFrom: number,
+    offsets: Pointer, slots: Pointer, values: Pointer, weights: Pointer, unitFrom: number, pivot: number,
     pointOffsets: Pointer, entries: Pointer): void;
   meanCentres(pointOffsets: Pointer, entries: Pointer, rows: Pointer, assignment: Pointer, rowCount: number,
     featureCount: number, k: number, cosine: boolean, centres: Pointer, weights: Pointer): void;

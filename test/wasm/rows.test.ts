@@ -34,8 +34,8 @@ test("gatherDense matches its twin, into narrower and wider rows", () => {
 });
 
 test("gatherSparse matches its twin, with word pairs or without, after the entries already there", () => {
-  const sizes = { ...shape, held: between(0, 5), withPairs: fc.boolean() };
-  forAll(sizes, ({ sourceCount, rowCount, held, withPairs }, { inputs, stage, wasm }) => {
+  const sizes = { ...shape, held: between(0, 5), withPieces: fc.boolean() };
+  forAll(sizes, ({ sourceCount, rowCount, held, withPieces }, { inputs, stage, wasm }) => {
     const { offsets, slots, values } = inputs.sparse(sourceCount, 1000, 11, 0);
     const keys = slots.map((slot) => slot | 0x80000000);
     const rows = inputs.ints(rowCount, sourceCount);
@@ -52,12 +52,12 @@ test("gatherSparse matches its twin, with word pairs or without, after the entri
       stage.put(values),
       stage.put(rows),
       rowCount,
-      withPairs,
+      withPieces,
       outOffsets.pointer,
       outKeys.pointer,
       outValues.pointer,
     );
-    twin.gatherSparse({ offsets: [...offsets], keys: [...keys], values: [...values] }, rows, withPairs, expected);
+    twin.gatherSparse({ offsets: [...offsets], keys: [...keys], values: [...values] }, rows, withPieces, expected);
     const count = expected.keys.length;
     expect({
       offsets: [...outOffsets.view],

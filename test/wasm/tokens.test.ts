@@ -15,14 +15,14 @@ test("hashText matches its twin, whatever follows the text", () => {
 });
 
 test("hashTokens matches its twin and keeps to its stated bound", () => {
-  forAll({ ...shape, withPairs: fc.boolean() }, ({ text, salt, withPairs }, { stage, wasm }) => {
+  forAll({ ...shape, withPieces: fc.boolean() }, ({ text, salt, withPieces }, { stage, wasm }) => {
     const bytes = new TextEncoder().encode(text);
     const most = Math.floor((3 * (bytes.length + 1)) / 2);
     const keys = stage.output(Int32Array, most);
     const bounds = stage.output(Int32Array, bytes.length + 1);
-    const count = wasm.hashTokens(stage.put(bytes), bytes.length, salt, withPairs, bounds.pointer, keys.pointer);
+    const count = wasm.hashTokens(stage.put(bytes), bytes.length, salt, withPieces, bounds.pointer, keys.pointer);
     expect(count).toBeLessThanOrEqual(most);
-    expect([...keys.read(count)]).toEqual(twin.hashTokens(text, salt, withPairs));
+    expect([...keys.read(count)]).toEqual(twin.hashTokens(text, salt, withPieces));
   });
 });
 

@@ -11,12 +11,12 @@ test("admitKeys and findSlots match their twins, batch after batch in a crowded 
     const keysBySlot = stage.output(Int32Array, 64);
     const slots = stage.output(Int32Array, count);
     let size = 0;
-    for (const withPairs of [false, true, false]) {
+    for (const withPieces of [false, true, false]) {
       const keys = inputs.ints(count, kinds).map((key) => key | 0x80000000);
       wasm.findSlots(table, 63, stage.put(keys), count, slots.pointer);
       expect([...slots.read(count)]).toEqual(twin.findSlots(vocabulary, [...keys]));
-      size = wasm.admitKeys(table, 63, size, keysBySlot.pointer, stage.put(keys), count, withPairs, slots.pointer);
-      expect([...slots.read(count)]).toEqual(twin.admitKeys(vocabulary, [...keys], withPairs));
+      size = wasm.admitKeys(table, 63, size, keysBySlot.pointer, stage.put(keys), count, withPieces, slots.pointer);
+      expect([...slots.read(count)]).toEqual(twin.admitKeys(vocabulary, [...keys], withPieces));
       expect([...keysBySlot.read(size)]).toEqual([...vocabulary.keys()]);
     }
   });

@@ -1,7 +1,7 @@
 import { scramble } from "../keys.js";
 import LOOK_ALIKES from "./look-alikes.json";
 
-/** The ways to disguise a word, as bits. assembly/tokens.ts adds spacing, and makes a feature of each. */
+/** The ways to disguise a word, as bits. assembly/text/tokens.ts adds spacing, and makes a feature of each. */
 export const INVISIBLE = 1;
 export const STACKED_MARKS = 2;
 const OTHER_SCRIPT = 4;

@@ -12,9 +12,8 @@ const skeleton = new Skeleton(bytes);
 
 /** Up to this length, copying by hand is quicker than a call to TextEncoder. */
 const SHORT_TEXT = 24;
-/** A long text has evidence to spare, and gives only a sample of its word pairs and its runs of letters. */
-const RATE = Number(process.env.RATE ?? 0.5);
-const MOST_GRAMS = Number(process.env.GRAMS ?? 160);
+/** Room for a text's runs of letters, well over what the kernel's sample aims at. */
+const SPARE_PIECES = 400;
 
 /** Puts text in the heap as UTF-8, and returns its length in bytes. */
 function write(text: string): number {
@@ -45,7 +44,7 @@ export class TextHasher {
   private text = "";
   private length = 0;
 
-  constructor(private readonly withPairs: boolean) {}
+  constructor(private readonly withPieces: boolean) {}
 
   load(text: string): void {
     this.text = text;
@@ -59,17 +58,16 @@ export class TextHasher {
 
   /** Writes the distinct keys of the text's features at `index`, and returns their number. */
   writeTokens({ name, salt }: Field, keys: Ints, index: number): number {
-    const { text, asFormat1, withPairs } = this;
+    const { text, asFormat1, withPieces } = this;
     const isFolded = !this.isAscii && !asFormat1;
     const length = isFolded ? skeleton.write(text) : this.isAscii ? this.length : write(segment(text, name));
     const tokens = kernels().findTokens(bytes.pointer, length, bounds.reserve(length + 1).pointer);
-    const runs = Math.ceil(Math.min(MOST_GRAMS, RATE * (0.75 * length + 1)));
-    const mostPieces = withPairs ? tokens + 2 * MOST_GRAMS : 0;
+    const mostPieces = withPieces ? tokens + SPARE_PIECES : 0;
     keys.reserve(index + 5 * tokens + mostPieces + 8);
     // biome-ignore format: kernel arguments
     const count = kernels().hashTokens(
       bytes.pointer, isFolded ? skeleton.spellings.pointer : 0, bounds.pointer, tokens, salt,
-      asFormat1, isFolded ? skeleton.disguises : 0, runs, mostPieces, keys.at(index),
+      asFormat1, isFolded ? skeleton.disguises : 0, mostPieces, keys.at(index),
     );
     return dropRepeats(keys, index, count);
   }

@@ -50,7 +50,10 @@ export class Skeleton {
           bytes[length++] = SPACE;
           continue;
         }
-        const folded = foldCharacter(code, inLatinWord || (index + 1 < text.length && isLatin(text.charCodeAt(index + 1))));
+        const folded = foldCharacter(
+          code,
+          inLatinWord || (index + 1 < text.length && isLatin(text.charCodeAt(index + 1))),
+        );
         const added = folded.bytes;
         for (let at = 0; at < added.length; at++) bytes[length++] = added[at];
         // A kana's voicing mark comes after the space that sets the kana apart.

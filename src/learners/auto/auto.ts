@@ -20,7 +20,7 @@ import { RecentVotes } from "./recent-votes.js";
 import { type MemberName, RECIPES, type Role } from "./recipes.js";
 import { Roster } from "./roster.js";
 
-const withoutPairs = new Batch(scratch);
+const withoutPieces = new Batch(scratch);
 const ownScores: Scores[] = [];
 const mixed = new Scores(scratch);
 
@@ -128,7 +128,7 @@ class Auto implements Learner {
     let words: Batch | undefined;
     const wordsOnly = (): Batch => {
       words ??=
-        chunk.entryCount > 0 ? withoutPairs.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
+        chunk.entryCount > 0 ? withoutPieces.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
       return words;
     };
     for (const member of members) member.learnChunk(member.role === "side" ? wordsOnly : () => chunk);
@@ -242,7 +242,7 @@ class Auto implements Learner {
 export const auto: Definition<typeof autoOptions> = {
   name: "auto",
   options: autoOptions,
-  wordPairs: true,
+  readsPieces: true,
   decision: "adaptive",
   complete: completeOptions,
   create: (options, context) =>

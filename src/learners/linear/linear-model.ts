@@ -12,15 +12,17 @@ import { WeightTable } from "./weight-table.js";
 export class LinearModel {
   /** The features from this one on are scaled to unit length. */
   unitFrom = 0;
+  /** For prose, the entries that a row is taken to have beyond its own, as in pivoted length normalisation. */
+  pivot = 0;
   readonly scaling: Scaling;
   readonly weights: WeightTable;
   private readonly vocabulary: Vocabulary;
   /** The weights, and the tables whose rows must stay in step with theirs. */
   private readonly tables: WeightTable[];
 
-  constructor(arena: Arena, withPairs: boolean, ...companions: WeightTable[]) {
+  constructor(arena: Arena, withPieces: boolean, ...companions: WeightTable[]) {
     this.scaling = new Scaling(arena);
-    this.vocabulary = new Vocabulary(arena, withPairs);
+    this.vocabulary = new Vocabulary(arena, withPieces);
     this.weights = new WeightTable(arena);
     this.tables = [this.weights, ...companions];
   }
@@ -34,12 +36,12 @@ export class LinearModel {
   admit(rows: Batch, from: number, to: number): Points {
     const slots = this.vocabulary.admit(rows, rows.offsets.view[from], rows.offsets.view[to]);
     for (const table of this.tables) table.extend(this.rowCount, rows.classCount);
-    return this.scaling.embed(rows, from, to, slots, undefined, this.unitFrom);
+    return this.scaling.embed(rows, from, to, slots, undefined, this.unitFrom, this.pivot);
   }
 
   predict(rows: Batch, scores: Scores, weights = this.weights): void {
     const slots = this.vocabulary.find(rows);
-    findMargins(this.scaling.embed(rows, 0, rows.count, slots, undefined, this.unitFrom), weights, scores);
+    findMargins(this.scaling.embed(rows, 0, rows.count, slots, undefined, this.unitFrom, this.pivot), weights, scores);
     scores.softmax(weights.classCount);
   }
 
@@ -64,13 +66,14 @@ export class LinearModel {
   }
 
   save(weights = this.weights): State {
-    const { unitFrom } = this;
-    return { unitFrom, scaling: this.scaling.save(), keys: this.vocabulary.save(), weights: weights.save() };
+    const { unitFrom, pivot } = this;
+    return { unitFrom, pivot, scaling: this.scaling.save(), keys: this.vocabulary.save(), weights: weights.save() };
   }
 
   restore(saved: Saved, shape: Shape): void {
     this.scaling.restore(saved.at("scaling"), shape);
     this.unitFrom = saved.at("unitFrom").integer([0, this.scaling.count]);
+    if (!saved.at("pivot").isAbsent) this.pivot = saved.at("pivot").number(COUNT);
     this.vocabulary.restore(saved.at("keys"), COUNT[1]);
     this.weights.restore(saved.at("weights"), [this.rowCount, this.rowCount], [1, shape.classCount]);
   }

@@ -1,4 +1,5 @@
 import type { Batch, Shape } from "../../features/batch.js";
+import { isProse } from "../../features/wordiness.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
@@ -38,8 +39,10 @@ const STREAK_LIMIT = 1;
 /** The first chunks are learned twice: rows are scarce then, and time is not. */
 const REPLAYED_CHUNKS = 8;
 const LEAST_RESCALING = 0.03;
+/** As many entries as a message of twenty words has. */
+const MOST_PIVOT = 100;
 
-/** Softmax regression over scaled numbers, words and word pairs, with an AdaGrad step at every row. */
+/** Softmax regression over scaled numbers, words and their pieces, with an AdaGrad step at every row. */
 export class Linear implements Learner {
   private chunks = 0;
   private readonly model: LinearModel;
@@ -80,9 +83,11 @@ export class Linear implements Learner {
     // The scaling moves slowly enough for the weights to follow it.
     model.rescale(chunk, Math.max(LEAST_RESCALING, 1 / (this.chunks + 1)));
     if (model.scaling.inUse > MANY_FEATURES) model.unitFrom = 0;
+    if (this.chunks === 0 && !this.context.asFormat1 && isProse(chunk))
+      model.pivot = Math.min(MOST_PIVOT, chunk.entryCount / chunk.count);
     if (this.chunks === 0) this.learnRows(chunk, 0, chunk.count);
     if (this.chunks++ < REPLAYED_CHUNKS) this.learnRows(chunk, 0, chunk.count);
-    const padded = this.context.asFormat1 ? undefined : padRareRows(chunk, this.context);
+    const padded = model.pivot > 0 && padRareRows(chunk, this.context);
     if (padded) this.train(padded, 0, padded.count, TOLERANCE);
     this.rehearsal.endChunk();
     model.dropWeakFeatures(this.options.weights);
@@ -139,7 +144,7 @@ export class Linear implements Learner {
 export const linear: Definition<typeof linearOptions> = {
   name: "linear",
   options: linearOptions,
-  wordPairs: true,
+  readsPieces: true,
   decision: "adaptive",
   create: (options, context) =>
     withReservoir(context, { rows: options.archiveSize }, (sampling) => new Linear(options, sampling)),

@@ -1,19 +1,18 @@
 import { Batch } from "../../features/batch.js";
 import { isOfText } from "../../features/keys.js";
 import { dropRepeats } from "../../features/text/hasher.js";
-import { isText } from "../../features/wordiness.js";
 import { scratch } from "../../wasm/heap.js";
 import type { SamplingContext } from "../with-reservoir.js";
 
 const padded = new Batch(scratch);
 
 /** A heavier copy costs accuracy on plain text. */
-const COPY_WEIGHT = Number(process.env.W ?? 0.1);
-/** About 60 words, with their pairs and runs of letters. */
-const MOST_PADDING = Number(process.env.PAD ?? 250);
+const COPY_WEIGHT = 0.05;
+/** The entries of about 80 words. */
+const MOST_PADDING = 400;
 /** Between classes of like size, there is no telling which would hide in the other. */
 const LEAST_COMMON_SHARE = 0.6;
-const MOST_COPIES = Number(process.env.COPIES ?? 32);
+const MOST_COPIES = 32;
 
 /**
  * Spam that is padded with innocent words is still spam, but no stream says so until it is too late. This makes a light
@@ -21,12 +20,12 @@ const MOST_COPIES = Number(process.env.COPIES ?? 32);
  */
 export function padRareRows(chunk: Batch, { reservoir, random }: SamplingContext): Batch | undefined {
   const { commonest, shares } = reservoir.usual;
-  if (chunk.classCount !== 2 || !(shares[commonest] > LEAST_COMMON_SHARE) || !isText(chunk)) return undefined;
+  if (chunk.classCount !== 2 || !(shares[commonest] > LEAST_COMMON_SHARE)) return undefined;
+  // Long messages are hard to outvote, and there the copies cost more than they save.
+  if (2 * chunk.entryCount > MOST_PADDING * chunk.count) return undefined;
   const common = reservoir.rowsOf(commonest);
-  const offsets = chunk.offsets.view;
-  const short = chunk.rowsByClass()[1 - commonest].filter((row) => offsets[row + 1] - offsets[row] < MOST_PADDING);
   padded.reset(chunk);
-  for (const row of short.slice(-MOST_COPIES)) {
+  for (const row of chunk.rowsByClass()[1 - commonest].slice(-MOST_COPIES)) {
     const start = padded.entryCount;
     let end = padded.appendRange(chunk, row, row + 1).entryCount;
     const length = Math.floor(Math.min(MOST_PADDING, common.entryCount) * random.fraction());

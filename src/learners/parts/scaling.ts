@@ -57,7 +57,15 @@ export class Scaling {
   }
 
   /** Rows `from` up to `to` as points. `slots` numbers the batch's sparse entries. */
-  embed(rows: Batch, from: number, to: number, slots: Ints, weights: Floats | undefined, unitFrom: number): Points {
+  embed(
+    rows: Batch,
+    from: number,
+    to: number,
+    slots: Ints,
+    weights: Floats | undefined,
+    unitFrom: number,
+    pivot = 0,
+  ): Points {
     const count = to - from;
     const offsets = rows.offsets.view;
     points.entries.reserve(2 * (count * this.count + offsets[to] - offsets[from]));
@@ -65,7 +73,7 @@ export class Scaling {
     // biome-ignore format: kernel arguments
     kernels().embedPoints(
       rows.dense.at(from * rows.width), count, rows.width, this.count, this.centres.pointer, this.scales.pointer,
-      rows.offsets.at(from), slots.pointer, rows.values.pointer, weights?.pointer ?? 0, unitFrom,
+      rows.offsets.at(from), slots.pointer, rows.values.pointer, weights?.pointer ?? 0, unitFrom, pivot,
       points.offsets.pointer, points.entries.pointer,
     );
     return points;

@@ -18,7 +18,7 @@ export class Vocabulary {
 
   constructor(
     arena: Arena,
-    private readonly withPairs = false,
+    private readonly withPieces = false,
   ) {
     this.keys = arena.block(Int32Array);
     this.table = arena.block(Int32Array);
@@ -78,7 +78,7 @@ export class Vocabulary {
   }
 
   private admitKeys(size: number, keys: number, count: number, out: number): number {
-    const { table, places, withPairs } = this;
-    return kernels().admitKeys(table.pointer, places - 1, size, this.keys.pointer, keys, count, withPairs, out);
+    const { table, places, withPieces } = this;
+    return kernels().admitKeys(table.pointer, places - 1, size, this.keys.pointer, keys, count, withPieces, out);
   }
 }

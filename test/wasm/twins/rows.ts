@@ -15,10 +15,10 @@ export function gatherDense({ dense, width }: DenseRows, rows: Int32Array, outWi
 }
 
 /** Appends to `out`. */
-export function gatherSparse(source: KeyedRows, rows: Int32Array, withPairs: boolean, out: KeyedRows): void {
+export function gatherSparse(source: KeyedRows, rows: Int32Array, withPieces: boolean, out: KeyedRows): void {
   for (const row of rows) {
     for (let entry = source.offsets[row]; entry < source.offsets[row + 1]; entry++) {
-      if (!withPairs && (source.keys[entry] & 3) === WORD_PAIR) continue;
+      if (!withPieces && (source.keys[entry] & 3) === WORD_PAIR) continue;
       out.keys.push(source.keys[entry]);
       out.values.push(source.values[entry]);
     }

@@ -4,9 +4,9 @@ export function findSlots(vocabulary: Map<number, number>, keys: number[]): numb
   return keys.map((key) => vocabulary.get(key) ?? -1);
 }
 
-export function admitKeys(vocabulary: Map<number, number>, keys: number[], withPairs: boolean): number[] {
+export function admitKeys(vocabulary: Map<number, number>, keys: number[], withPieces: boolean): number[] {
   return keys.map((key) => {
-    if (!withPairs && (key & 3) === 3) return vocabulary.get(key) ?? -1;
+    if (!withPieces && (key & 3) === 3) return vocabulary.get(key) ?? -1;
     if (!vocabulary.has(key)) vocabulary.set(key, vocabulary.size);
     return vocabulary.get(key) ?? -1;
   });
