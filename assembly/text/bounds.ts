@@ -14,7 +14,7 @@ export function endOf(token: usize): i32 {
 
 
 @inline
-function within(bytes: v128, first: i8, count: i8): v128 {
+export function within(bytes: v128, first: i8, count: i8): v128 {
   return i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(first)), i8x16.splat(count));
 }
 

@@ -11,13 +11,14 @@ const ANY_DISGUISE = 32;
 const LONGEST_ID = 40;
 
 /**
- * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 7:
+ * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 10:
  * - each token, and also its exact spelling if `spellings`, a u16 for each byte or 0 for none, gives it one;
  * - the shape of a token that starts with a digit or `$`, since prices and phone numbers rarely repeat;
  * - up to `mostPieces` pieces of words;
  * - hosts, and each kind of disguise that was taken off.
  *
- * With `asFormat1` it gives only tokens, their own shapes and, in place of any pieces, pairs of neighbours.
+ * With `asFormat1` it gives only tokens, their own shapes and, in place of any pieces, pairs of neighbours. `workspace`
+ * takes twice the text's bytes, and 32 more.
  */
 export function hashTokens(
   text: usize,
@@ -28,6 +29,7 @@ export function hashTokens(
   asFormat1: bool,
   disguises: i32,
   mostPieces: i32,
+  workspace: usize,
   keys: usize,
 ): i32 {
   if (tokenCount == 0) return 0;
@@ -71,7 +73,7 @@ export function hashTokens(
     out = hashHosts(text, spellings, bounds, end, salt, out);
     for (let left = disguises ? disguises | ANY_DISGUISE : 0; left; left &= left - 1, out += 4)
       store<u32>(out, keyOf(mix(salt, left & -left), WORD));
-    if (isProse) out = hashPieces(text, length, salt, mostPieces, out);
+    if (isProse && mostPieces > 0) out = hashPieces(text, length, bounds, end, salt, mostPieces, workspace, out);
   }
   return i32(out - keys) >> 2;
 }

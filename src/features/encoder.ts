@@ -69,7 +69,7 @@ export class Encoder {
     // Setting a length is slow, even to what it is.
     if (this.blankRows.length > 0) this.blankRows.length = 0;
     if (this.growth.length > 0) this.growth.length = 0;
-    this.sparse.count = 0;
+    this.sparse.startBatch(!warns);
     let index = from;
     try {
       const copied = source instanceof ColumnSet && this.copyColumns(source, from, to);

@@ -1,3 +1,4 @@
+import { kernels } from "../wasm/instance.js";
 import type { Batch } from "./batch.js";
 import { columnKey } from "./keys.js";
 import { LIMITS } from "./limits.js";
@@ -5,6 +6,7 @@ import { describe, Refusal } from "./refusal.js";
 import type { SparseVector } from "./row.js";
 import type { Field } from "./schema.js";
 import { dropRepeats, type TextHasher } from "./text/hasher.js";
+import { recentTexts } from "./text/recent-texts.js";
 
 const MAX_FLOAT = 3.4e38;
 const MAX_INDEX = 2 ** 32 - 1;
@@ -22,23 +24,28 @@ export function isSparseVector(value: object): value is SparseVector {
 export class SparseWriter {
   /** Entries written so far. */
   count = 0;
+  private isPredicting = false;
 
   constructor(
     private readonly batch: Batch,
     private readonly hasher: TextHasher,
   ) {}
 
+  startBatch(isPredicting: boolean): void {
+    this.count = 0;
+    this.isPredicting = isPredicting;
+    recentTexts.startBatch();
+  }
+
   /** Returns whether the string says anything: it is a declared category, or has a token. */
   writeString(field: Field, text: string, kind = field.declared): boolean {
     checkCharacters(field, text.length);
-    this.hasher.load(text);
-    if (kind !== "text") this.write(this.hasher.wholeKey(field.salt), 1);
-    if (kind === "category") return true;
+    const { keys, values } = this.batch;
     const start = this.count;
-    this.count += this.hasher.writeTokens(field, this.batch.keys, start);
-    const values = this.batch.values.reserve(this.count).view;
-    for (let entry = start; entry < this.count; entry++) values[entry] = 1;
-    return this.count > start;
+    const count = this.hasher.write(field, text, kind, keys, start, this.isPredicting);
+    this.count += count;
+    kernels().fillFloats(values.reserve(this.count).at(start), count, 1);
+    return count > Number(kind === undefined);
   }
 
   /** Each item is a category, or text if the field is declared so. Returns whether any says something. */

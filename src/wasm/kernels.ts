@@ -18,7 +18,7 @@ export type Kernels = {
   hashText(text: Pointer, length: number, salt: number): number;
   findTokens(text: Pointer, length: number, bounds: Pointer): number;
   hashTokens(text: Pointer, spellings: Pointer, bounds: Pointer, tokenCount: number, salt: number, asFormat1: boolean,
-    disguises: number, mostPieces: number, keys: Pointer): number;
+    disguises: number, mostPieces: number, workspace: Pointer, keys: Pointer): number;
   dropRepeats(keys: Pointer, count: number, table: Pointer, mask: number): number;
 
   sameWords(first: Pointer, second: Pointer, count: number): number;

@@ -8,7 +8,8 @@ const RUN_OF_MARKS = /[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu;
 
 /** Sorting a run of marks takes quadratic time, so a long one is first broken up, as in Unicode's stream-safe format. */
 export function normalise(text: string, form: "NFC" | "NFKC"): string {
-  return text.replace(RUN_OF_MARKS, "$&\u034f").normalize(form);
+  // The first test is quick, and most text in Latin letters ends there.
+  return (/[^\0-\u02ff]{31}/.test(text) ? text.replace(RUN_OF_MARKS, "$&\u034f") : text).normalize(form);
 }
 
 /** Text as models of format 1 read it: in ASCII's case and separators, with every disguise left on. */
