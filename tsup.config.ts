@@ -6,6 +6,7 @@ const libraries = {
   index: "src/index.ts",
   evaluate: "src/evaluate/index.ts",
   events: "src/events/index.ts",
+  mail: "src/mail/index.ts",
   node: "src/node.ts",
 };
 

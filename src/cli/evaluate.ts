@@ -13,6 +13,8 @@ import { addEventFlags, checkHasTime, type Delay, type EventFlags } from "./even
 import { EventHint } from "./event-hint/hint.js";
 import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, createModels, type LearnerFlags, parseWholeNumber } from "./learner-flags.js";
+import { addClassFlag, type ClassFlags, labelledInput, withMailKinds } from "./mail/mail-flags.js";
+import { openClasses } from "./mail/open-mail.js";
 import { PredictionsFile } from "./predictions-file.js";
 import { Progress } from "./progress.js";
 import { ReplayWarnings } from "./replay-warnings.js";
@@ -20,7 +22,7 @@ import { ReportFile } from "./report/report-file.js";
 import { dailyLine, jsonLine, summaryLine, tableLines } from "./results-table.js";
 import { printLine, printNotice } from "./terminal.js";
 
-interface EvaluateFlags extends FileFlags, LearnerFlags, EventFlags {
+interface EvaluateFlags extends FileFlags, LearnerFlags, EventFlags, ClassFlags {
   topK?: number;
   json?: boolean;
   predictions?: string;
@@ -31,6 +33,7 @@ export function addEvaluateCommand(program: Command): void {
   const command = program.command("evaluate").description("score learners on a file: predict a chunk, then learn it");
   addLearnerFlags(command);
   addFileFlags(command);
+  addClassFlag(command);
   addWeightFlag(command);
   addEventFlags(command);
   command
@@ -41,14 +44,15 @@ export function addEvaluateCommand(program: Command): void {
     .action(evaluateFile);
 }
 
-async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
+async function evaluateFile(argument: string | undefined, flags: EvaluateFlags): Promise<void> {
+  const { file, paths } = labelledInput(argument, flags);
   const { delay = 0, topK } = flags;
   checkHasTime(flags, { [`--delay ${delay}`]: typeof delay === "string" ? delay : undefined, "--top-k": topK });
-  const models = createModels(flags);
+  const models = createModels(withMailKinds(flags));
   if (flags.predictions !== undefined && models.length > 1) {
     throw new Error(`--predictions takes one learner, but ${models.length} were given: run each on its own`);
   }
-  const reportFile = flags.report === undefined ? undefined : new ReportFile(flags.report, file, flags.predictions);
+  const reportFile = flags.report === undefined ? undefined : new ReportFile(flags.report, paths, flags.predictions);
   const recordings = reportFile ? models.map((model) => new Recording(model)) : [];
   const { fields, chunkSize, seed, positive } = models[0].options;
   const name = displayName(file);
@@ -73,8 +77,10 @@ async function evaluateFile(file: string, flags: EvaluateFlags): Promise<void> {
     };
   });
   try {
-    source = await openFile(file, flags, progress, { fields: { ...fields, ...events.kinds }, weight: flags.weight });
-    if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, file);
+    source = flags.class
+      ? await openClasses(flags.class, flags.format, flags.ignore ?? [], progress)
+      : await openFile(file, flags, progress, { fields: { ...fields, ...events.kinds }, weight: flags.weight });
+    if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, paths);
     await feed(evaluations, events.checked(source), name, replay ? 1 : 2 * chunkSize + Number(delay), hint);
   } finally {
     progress.clear();

@@ -6,7 +6,7 @@ import type { FieldKind } from "../index.js";
 import { FileError, locate, quote, quoteList } from "../streams/file-error.js";
 import { findReader } from "../streams/formats.js";
 import { readJsonLines } from "../streams/json-lines.js";
-import type { RowBatch, RowSource } from "../streams/read-rows.js";
+import type { Format, RowBatch, RowSource } from "../streams/read-rows.js";
 import type { EventFlags } from "./event-flags.js";
 import { displayName, type FileFlags } from "./file-flags.js";
 import { eventColumnsOf, type Model } from "./model.js";
@@ -81,7 +81,7 @@ export class EventColumns {
   }
 
   get #isJsonLines(): boolean {
-    return findReader(this.#file, this.flags.format) === readJsonLines;
+    return findReader(this.#file, this.flags.format as Format | undefined) === readJsonLines;
   }
 
   #roleOf(name: string): string {

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { FieldKind } from "../index.js";
 import { quote } from "../streams/file-error.js";
 import { type Format, formatNames, type ReadOptions, type RowSource, readRows } from "../streams/read-rows.js";
+import { MAIL_FORMATS, type MailFormat } from "./mail/mail-flags.js";
 import type { Progress } from "./progress.js";
 
 export const FIELD_KINDS = ["number", "category", "text"] as const satisfies FieldKind[];
@@ -11,7 +12,7 @@ const ABSENT_COLUMN = /: there is no column .* to (ignore|give a kind to)$/;
 export type Declaration = [name: string, kind: FieldKind];
 
 export interface FileFlags {
-  format?: Format;
+  format?: Format | MailFormat;
   label?: string;
   weight?: string;
   ignore?: string[];
@@ -23,8 +24,13 @@ export function addFileFlags(
   labelHelp = "the label column (default: class or label, else the last)",
 ): void {
   command
-    .argument("<file>", "the rows, plain or gzipped; - reads standard input")
-    .addOption(new Option("--format <name>", "the file's format (default: by its extension)").choices(formatNames))
+    .argument("[file]", "the rows, plain or gzipped; - reads standard input")
+    .addOption(
+      new Option("--format <name>", "the file's format (default: by its extension)").choices([
+        ...formatNames,
+        ...MAIL_FORMATS,
+      ]),
+    )
     .option("--label <column>", labelHelp)
     .option("--ignore <column>", "leave a column out; repeatable", (name, names: string[] = []) => [...names, name])
     .option("--field <name=kind>", `declare a column's kind: ${FIELD_KINDS.join(", ")}; repeatable`, addDeclaration);
@@ -56,7 +62,8 @@ export function openFile(
     ...(flags.set ?? []).flatMap(([key, value]) => (key === "fields" ? Object.keys(value ?? {}) : [])),
   ];
   return readRows(file, {
-    format: flags.format,
+    // Mail never comes this way.
+    format: flags.format as Format | undefined,
     label,
     weight,
     ignore,

@@ -10,6 +10,8 @@ import { EventColumns } from "./event-columns.js";
 import { addDateOrderFlag, checkEventFlagsAgree, type EventFlags } from "./event-flags.js";
 import { addFileFlags, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { IdColumn } from "./id-column.js";
+import { isMailInput } from "./mail/mail-flags.js";
+import { type MailBatch, openUnlabelled } from "./mail/open-mail.js";
 import { columnFields, eventColumnsOf, type Model } from "./model.js";
 import { loadModel } from "./model-file.js";
 import { Progress } from "./progress.js";
@@ -22,7 +24,9 @@ interface PredictFlags extends FileFlags, Pick<EventFlags, "dateOrder"> {
 }
 
 export function addPredictCommand(program: Command): void {
-  const command = program.command("predict").description("print a JSON line for each row; labels are not needed");
+  const command = program
+    .command("predict")
+    .description("print a JSON line for each row or mail; labels are not needed");
   addFileFlags(command, "a label column to leave out (default: the model's)");
   addDateOrderFlag(command);
   command
@@ -31,12 +35,15 @@ export function addPredictCommand(program: Command): void {
     .action(predict);
 }
 
-async function predict(file: string, flags: PredictFlags): Promise<void> {
+async function predict(argument: string | undefined, flags: PredictFlags): Promise<void> {
+  if (argument === undefined && process.stdin.isTTY) throw new Error("name a file, or pipe a mail to standard input");
+  const file = argument ?? "-";
   const model = loadModel(flags.model);
   checkEventFlagsAgree(model, flags);
   const name = displayName(file);
   const roles = combineRoles(model, savedRoles(model, flags.model), flags);
   const fields = Object.keys(columnFields(model));
+  const isMail = isMailInput(file, flags, fields);
   const kinds = columnKinds(model, roles);
   const leftOut = [...roles.ignore, roles.label, roles.weight].filter((column) => column !== undefined);
   const isInput = inputTest(model, leftOut, flags.id);
@@ -48,16 +55,18 @@ async function predict(file: string, flags: PredictFlags): Promise<void> {
     needsAField: eventColumnsOf(model).length === 0,
   });
   try {
-    const source = await openFile(file, flags, progress, {
-      label: false,
-      ignore: leftOut.filter((column) => column !== flags.id),
-      fields: { ...kinds, ...events.kinds, ...(ids && { [ids.column]: "category" }) },
-    });
+    const source = isMail
+      ? await openUnlabelled(file, flags.format, progress)
+      : await openFile(file, flags, progress, {
+          label: false,
+          ignore: leftOut.filter((column) => column !== flags.id),
+          fields: { ...kinds, ...events.kinds, ...(ids && { [ids.column]: "category" }) },
+        });
     let output: string[] = [];
     for await (const batch of events.checked(source)) {
       const { rows, lines } = batch;
       columns.add(rows);
-      const rowIds = ids?.take(rows, lines);
+      const rowIds = ids?.take(rows, lines) ?? (batch as MailBatch).places;
       events.readDates(batch);
       for (const row of rows) blankOtherColumns(row, isInput);
       atLines(name, lines, () => predictInOrder(model, rows)).forEach((prediction, index) => {

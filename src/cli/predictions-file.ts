@@ -10,8 +10,8 @@ export class PredictionsFile {
   private readonly descriptor: number;
   private pending = "";
 
-  constructor(path: string, inputPath: string) {
-    checkSparesInput("--predictions", path, inputPath);
+  constructor(path: string, inputPaths: readonly string[]) {
+    checkSparesInput("--predictions", path, inputPaths);
     this.descriptor = openSync(path, "w");
   }
 

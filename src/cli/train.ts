@@ -11,6 +11,8 @@ import { EventHint } from "./event-hint/hint.js";
 import { addFileFlags, addWeightFlag, displayName, type FileFlags, openFile } from "./file-flags.js";
 import { addLearnerFlags, checkFlagsAgree, createModels, type LearnerFlags } from "./learner-flags.js";
 import { startLearning } from "./learning.js";
+import { addClassFlag, type ClassFlags, labelledInput, withMailKinds } from "./mail/mail-flags.js";
+import { openClasses } from "./mail/open-mail.js";
 import { columnFields, eventColumnsOf, type Model } from "./model.js";
 import { loadModel } from "./model-file.js";
 import { Progress } from "./progress.js";
@@ -18,7 +20,7 @@ import { count } from "./results-table.js";
 import { checkSparesInput } from "./same-file.js";
 import { printLine } from "./terminal.js";
 
-interface TrainFlags extends FileFlags, LearnerFlags, EventFlags {
+interface TrainFlags extends FileFlags, LearnerFlags, EventFlags, ClassFlags {
   model: string;
   predictOnly?: string;
 }
@@ -39,21 +41,23 @@ interface Tally {
 export function addTrainCommand(program: Command): void {
   const command = program
     .command("train")
-    .description("learn from a labelled file, into a new model or an existing one")
+    .description("learn from a labelled file or from mail, into a new model or an existing one")
     .requiredOption("--model <file>", "the model to create or go on from")
     .option("--predict-only <out>", "also write a small model that predicts but cannot learn");
   addLearnerFlags(command, "one only");
   addFileFlags(command);
+  addClassFlag(command);
   addWeightFlag(command);
   addEventFlags(command);
   command.action(train);
 }
 
-async function train(file: string, flags: TrainFlags): Promise<void> {
+async function train(argument: string | undefined, flags: TrainFlags): Promise<void> {
+  const { file, paths } = labelledInput(argument, flags);
   const output = new AtomicFile(flags.model);
   const smallOutput = flags.predictOnly === undefined ? undefined : new AtomicFile(flags.predictOnly);
   if (smallOutput?.target === output.target) throw new Error("--predict-only would overwrite the model itself");
-  if (smallOutput) checkSparesInput("--predict-only", smallOutput.path, file);
+  if (smallOutput) checkSparesInput("--predict-only", smallOutput.path, paths);
 
   const model = openModel(output, flags);
   const saved = savedRoles(model, flags.model);
@@ -65,10 +69,12 @@ async function train(file: string, flags: TrainFlags): Promise<void> {
   let source: RowSource;
   let tally: Tally;
   try {
-    source = await openFile(file, flags, progress, {
-      ...roles,
-      fields: { ...columnKinds(model, roles), ...events.kinds },
-    });
+    source = flags.class
+      ? await openClasses(flags.class, flags.format, roles.ignore, progress)
+      : await openFile(file, flags, progress, {
+          ...roles,
+          fields: { ...columnKinds(model, roles), ...events.kinds },
+        });
     checkKeepsFields(model, roles, source.labelColumn);
     tally = await learn(model, source, events, { file: displayName(file), delay: roles.delay, progress, hint });
   } finally {
@@ -101,7 +107,7 @@ function openModel({ path, existed }: AtomicFile, flags: TrainFlags): Model {
   if (new Set(flags.learner).size > 1) throw new Error("train takes one --learner; compare several with evaluate");
   if (!existed) {
     checkHasTime(flags, { "--delay": flags.delay });
-    return createModels(flags)[0];
+    return createModels(withMailKinds(flags))[0];
   }
   const model = loadModel(path);
   if (model.status().predictOnly)

@@ -21,9 +21,13 @@ export const formatNames = Object.keys(formats) as readonly Format[];
 /** As `extname` finds it, which a browser lacks: a leading dot starts a name, not an extension. */
 const EXTENSION = /[^/](\.[^./]*)\/*$/;
 
-export function findReader(file: string, format: Format | undefined): FormatReader {
+export function formatByExtension(file: string): Format | undefined {
   const extension = EXTENSION.exec(file.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
-  const name = format ?? formatNames.find((known) => formats[known].extensions.includes(extension));
+  return formatNames.find((known) => formats[known].extensions.includes(extension));
+}
+
+export function findReader(file: string, format: Format | undefined): FormatReader {
+  const name = format ?? formatByExtension(file);
   if (name !== undefined && formatNames.includes(name)) return formats[name].read;
   const cause =
     name === undefined ? "there is no known extension to tell the format by" : `unknown format ${quote(name)}`;

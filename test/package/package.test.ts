@@ -66,6 +66,13 @@ describe.each([
     expect(await runSource(EVENTS_EXAMPLE)).toMatch(/^learned/);
   });
 
+  test("skewstream/mail reads a mail, and loads no Node API", async () => {
+    const printed = await runSource(`import { readMail } from "skewstream/mail";
+      readMail("Content-Type: text/html\\n\\nfr<b>ee</b> &amp; easy").then(({ body }) => console.log(body));`);
+    expect(printed).toBe("free & easy\n");
+    expect((await loadsOf("skewstream/mail")).others.filter(isBuiltin)).toEqual([]);
+  });
+
   test("serve() finds its learning thread", async () => {
     const printed = await runSource(`import { serve } from "skewstream/node";
       serve({ dir: "models-${method}", port: 0 }).then(async (server) => {
@@ -120,6 +127,8 @@ test.each([
     new EventClassifier({ feedback: { maxAge: 5 } });
     import { Evaluation, evaluate } from "skewstream/evaluate";
     import { readRows, serve } from "skewstream/node";
+    import { type MailRow, readMail } from "skewstream/mail";
+    readMail(new Uint8Array()).then((mail: MailRow) => model.learn(mail, "ham"));
     export const used = [Evaluation, evaluate, readRows, new Classifier({ learner: "cfim", chunkSize: 300 })];
     interface Order { amount: number; card?: string }
     const order: Order = { amount: 5 };

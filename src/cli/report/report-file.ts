@@ -9,10 +9,10 @@ import type { Run, Setting } from "./run.js";
 export class ReportFile {
   private readonly file: AtomicFile;
 
-  constructor(path: string, inputPath: string, predictionsPath: string | undefined) {
+  constructor(path: string, inputPaths: readonly string[], predictionsPath: string | undefined) {
     if (path === "" || path.startsWith("-")) throw new Error("--report needs the name of a file");
     this.file = new AtomicFile(path);
-    checkSparesInput("--report", path, inputPath);
+    checkSparesInput("--report", path, inputPaths);
     if (predictionsPath !== undefined && placeOf(predictionsPath) === placeOf(path)) {
       throw new Error("--report and --predictions name the same file");
     }

@@ -1,0 +1,51 @@
+import type { Address, Attachment, Email } from "postal-mime";
+import { hostName, linkHosts } from "./hosts.js";
+import { visibleContent } from "./html/visible-content.js";
+import { checkLimit } from "./limits.js";
+
+/** A mail as a row. The arrays are sets of categories, sorted. */
+export type MailRow = {
+  /** Without another filter's tag, such as `***SPAM***`. */
+  subject: string;
+  /** The text that a reader sees. */
+  body: string;
+  senderDomain: string | null;
+  replyToDomain: string | null;
+  linkHosts: string[];
+  /** Media types, such as `application/pdf`, and the extensions of file names, such as `.pdf`. */
+  attachmentTypes: string[];
+};
+
+const VERDICT = "(?:(?:possible|probable|probably|suspected|likely|maybe|not)[ _-]?)?(?:spam|junk|phish(?:ing)?)";
+const SCORE = String.raw`[\s\d.,:=/%?!()*+-]{0,24}`;
+
+/** As in `***SPAM***`, `[Spam 7.2]`, `{Spam?}` and a leading `SPAM:`, but not `[Spambayes]`. */
+const VERDICT_TAG = new RegExp(
+  String.raw`[[{(<]\*{0,8} ?${VERDICT}${SCORE}[\]})>]|[*+]{2,8} ?${VERDICT}${SCORE}[*+]{2}|^${VERDICT}:`,
+  "gi",
+);
+
+export function mailRow(email: Email): MailRow {
+  // Mail programs show the HTML where there is a choice, so the plain alternative is free to be a decoy.
+  const { text, links } = email.html ? visibleContent(email.html) : { text: email.text?.trim() ?? "", links: [] };
+  checkLimit("characters of text", text.length);
+  return {
+    subject: (email.subject ?? "").replace(VERDICT_TAG, "").trim(),
+    body: text,
+    senderDomain: domainOf(email.from),
+    replyToDomain: domainOf(email.replyTo?.[0]),
+    linkHosts: linkHosts(links, text),
+    attachmentTypes: [...new Set(email.attachments.flatMap(typesOf))].sort(),
+  };
+}
+
+function domainOf(mailbox: Address | undefined): string | null {
+  const address = (mailbox?.group?.[0] ?? mailbox)?.address ?? "";
+  return address.includes("@") ? hostName(address) : null;
+}
+
+/** A program is usually sent as application/octet-stream, which says little without its extension. */
+function typesOf({ mimeType, filename }: Attachment): string[] {
+  const extension = /\.[a-z\d]{1,10}$/.exec(filename?.trim().toLowerCase() ?? "");
+  return [mimeType, ...(extension ?? [])].filter(Boolean);
+}
