@@ -9,7 +9,7 @@ export const MAIL_LIMITS = {
   "levels of parts": 32,
   "levels of forwarded mail": 8,
   "addresses in forwarded mail": 10_000,
-  "levels of HTML": 100_000,
+  "HTML elements": 200_000,
   "characters of text": LIMITS.textLength,
   "link hosts": LIMITS.arrayLength,
 } as const;

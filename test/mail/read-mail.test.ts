@@ -61,7 +61,7 @@ test("real spam in base64, quoted-printable or HTML is scored as its plain text 
   });
   let caught = 0;
   for (const mail of spam.slice(70)) {
-    const body = mail.body.replace(/\s+/g, " ");
+    const body = mail.body.replace(/[\s\p{Cc}]+/gu, " ").trim();
     const bytes = Buffer.from(body);
     const markup = [...body].map((character) => `&#${character.codePointAt(0)};<!-- a --><b></b>`).join("");
     for (const raw of [
@@ -106,7 +106,7 @@ describe("limits", () => {
     ["1000 parts", () => multipart("mixed", Array(1000).fill("\na"))],
     ["32 levels of parts", () => nested(33)],
     ["8 levels of forwarded mail", () => `${"Content-Type: message/rfc822\n\n".repeat(9)}a`],
-    ["100000 levels of HTML", () => html("<b>".repeat(100_001))],
+    ["200000 HTML elements", () => html("<b>".repeat(200_001))],
     ["4000000 characters of text", () => `To: a\n\n${"a".repeat(4_000_001)}`],
     ["10000 link hosts", () => `To: a\n\n${hosts(10_001)}`],
   ])("a mail past %s is refused", async (limit, make) => {

@@ -49,10 +49,12 @@ const SIBLINGS: ReadonlyMap<string, [siblings: string[], parents: string[]]> = n
 class OpenElements {
   readonly #stack: string[] = [];
   readonly #depthsByName = new Map<string, number[]>();
+  #count = 0;
 
   constructor(private readonly visitor: Visitor) {}
 
   start(name: string, attributes: Attributes): void {
+    checkLimit("HTML elements", ++this.#count);
     if (TABLE_PARTS.has(name) && this.#depthOf("table") < 0) return;
     if (BLOCKS.has(name)) this.#endSiblings(["p"], ["table"]);
     const rule = SIBLINGS.get(name);
@@ -60,7 +62,7 @@ class OpenElements {
     const depths = this.#depthsByName.get(name) ?? [];
     depths.push(this.#stack.length);
     this.#depthsByName.set(name, depths);
-    checkLimit("levels of HTML", this.#stack.push(name));
+    this.#stack.push(name);
     this.visitor.open(name, attributes);
     if (VOID.has(name)) this.end(name);
   }
