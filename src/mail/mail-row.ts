@@ -25,18 +25,27 @@ const VERDICT_TAG = new RegExp(
   "gi",
 );
 
+const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+
 export function mailRow(email: Email): MailRow {
   // Mail programs show the HTML where there is a choice, so the plain alternative is free to be a decoy.
   const { text, links } = email.html ? visibleContent(email.html) : { text: email.text?.trim() ?? "", links: [] };
   checkLimit("characters of text", text.length);
   return {
-    subject: (email.subject ?? "").replace(VERDICT_TAG, "").trim(),
-    body: text,
+    subject: withPunctuation(email.subject ?? "")
+      .replace(VERDICT_TAG, "")
+      .trim(),
+    body: withPunctuation(text),
     senderDomain: domainOf(email.from),
     replyToDomain: domainOf(email.replyTo?.[0]),
     linkHosts: linkHosts(links, text),
     attachmentTypes: [...new Set(email.attachments.flatMap(typesOf))].sort(),
   };
+}
+
+/** Node 20 decodes Windows-1252's quotes and dashes as control characters, where a browser does not. */
+function withPunctuation(text: string): string {
+  return text.replace(/[\x80-\x9f]/g, (control) => WINDOWS_1252[control.charCodeAt(0) - 0x80]);
 }
 
 function domainOf(mailbox: Address | undefined): string | null {
