@@ -21,6 +21,12 @@ export function keyOf(hash: u64, kind: u32): u32 {
   return ((<u32>((hash * MULTIPLIER) >> 32)) & ~KIND_BITS) | kind | 0x80000000;
 }
 
+/** Whether four keys in a row are all pieces. */
+@inline
+export function arePieces(keys: usize): bool {
+  return !v128.any_true(v128.andnot(i32x4.splat(PIECE), v128.load(keys)));
+}
+
 /** Hashes eight bytes at a time; the last word, of one to eight bytes, is shifted clear of what follows it. */
 @inline
 export function hashBytes(start: usize, length: i32, salt: u32): u64 {

@@ -53,24 +53,27 @@ export function embedPoints(
     const start = load<i32>(offsets + (row << 2)),
       end = load<i32>(offsets + (row << 2), 4);
     const denseEnd = out;
-    for (let entry = start; entry < end; entry++) {
-      const slot = load<i32>(slots + (entry << 2));
-      if (slot < 0) continue;
-      const feature = denseCount + slot;
-      store<i32>(out, feature);
-      const value = load<f32>(values + (entry << 2));
+    while (first < denseEnd && load<i32>(first) < unitFrom) first += 8;
+    // Without weights the length is known beforehand, which spares a long text a second pass.
+    const count = f32(end - start + (i32(denseEnd - first) >> 3));
+    let shrink: f32 = weights || unitFrom > denseCount ? 1 : 1 / sqrt<f32>(1e-12 + (pivot + count));
+    const token = squash(1) * shrink;
+    for (let entry = start << 2; entry < end << 2; entry += 4) {
+      const slot = load<i32>(slots + entry);
+      const value = load<f32>(values + entry);
+      store<i32>(out, denseCount + slot);
       // Nearly every sparse value is a token's 1, which needs no division.
-      store<f32>(out, (value == 1 ? squash(1) : squash(value)) * weightOf(weights, feature), 4);
-      out += 8;
+      const scaled = value == 1 ? token : squash(value) * shrink;
+      store<f32>(out, weights ? scaled * weightOf(weights, max(0, denseCount + slot)) : scaled, 4);
+      out += i32(slot >= 0) << 3;
     }
-    if (out > first && load<i32>(out - 8) >= unitFrom) {
-      while (load<i32>(first) < unitFrom) first += 8;
+    if (weights && unitFrom <= denseCount) {
       let square: f32 = 1e-12;
-      if (weights) for (let at = first; at < out; at += 8) square += load<f32>(at, 4) * load<f32>(at, 4);
-      else square += pivot + f32(end - start + max(0, i32(denseEnd - first) >> 3));
-      const shrink: f32 = 1 / sqrt<f32>(square);
-      for (let at = first; at < out; at += 8) store<f32>(at, load<f32>(at, 4) * shrink, 4);
+      for (let at = first; at < out; at += 8) square += load<f32>(at, 4) * load<f32>(at, 4);
+      shrink = 1 / sqrt<f32>(square);
     }
+    for (let at = first, last = weights ? out : denseEnd; at < last; at += 8)
+      store<f32>(at, load<f32>(at, 4) * shrink, 4);
     store<i32>(pointOffsets + (row << 2), <i32>((out - entries) >> 3), 4);
   }
 }

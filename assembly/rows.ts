@@ -1,4 +1,4 @@
-import { KIND_BITS, PIECE } from "./keys";
+import { arePieces, KIND_BITS, PIECE } from "./keys";
 
 /** Copies the listed rows' f64 numbers, labels and weights. Columns that the source lacks are missing. */
 export function gatherDense(
@@ -50,6 +50,7 @@ export function gatherSparse(
       out += end - first;
     } else {
       for (let at = first; at < end; at += 4) {
+        while (at + 16 < end && arePieces(keys + at)) at += 16;
         const key = load<u32>(keys + at);
         store<u32>(outKeys + out, key);
         store<f32>(outValues + out, load<f32>(values + at));

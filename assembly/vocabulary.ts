@@ -1,41 +1,32 @@
-import { KIND_BITS, PIECE } from "./keys";
+import { arePieces, KIND_BITS, PIECE } from "./keys";
 
-// A vocabulary numbers sparse keys from 0. Its table has mask + 1 places of (key, slot + 1), probed in turn; an
-// empty place is all zero.
+// A vocabulary numbers sparse keys from 0. Its table has mask + 1 places, in buckets of four keys followed by their four
+// slots, each plus 1. A bucket fills in order and then spills into the next; an empty place is all zero.
 
+/** The place that holds the key, or else the one that it would take. */
 @inline
 function placeOf(table: usize, mask: u32, key: u32): usize {
-  let place = (key >> 2) & mask;
-  let held = load<u32>(table + (place << 3));
-  while (min(held, held ^ key) != 0) {
-    place = (place + 1) & mask;
-    held = load<u32>(table + (place << 3));
+  const wanted = i32x4.splat(key);
+  let bucket: usize = 0,
+    lanes = 0;
+  for (let first = key & ~3; lanes == 0; first += 4) {
+    bucket = table + ((first & mask) << 3);
+    const held = v128.load(bucket);
+    lanes = i32x4.bitmask(v128.or(i32x4.eq(held, wanted), i32x4.eq(held, i32x4.splat(0))));
   }
-  return table + (place << 3);
+  return bucket + (ctz(lanes) << 2);
 }
 
-const RUN = 256;
-const collided = memory.data((RUN + 1) * 4, 4);
-
-/**
- * Writes each key's slot, or -1. The first probes take no branch, so that their cache misses overlap; the few keys
- * that met another key are then probed further.
- */
-export function findSlots(table: usize, mask: u32, keys: usize, count: i32, slots: usize): void {
-  for (let start = 0; start < count << 2; start += RUN << 2) {
-    let end = collided;
-    for (let at = start, last = min(start + (RUN << 2), count << 2); at < last; at += 4) {
-      const key = load<u32>(keys + at);
-      const place = table + (((key >> 2) & mask) << 3);
-      const held = load<u32>(place);
-      store<i32>(slots + at, load<i32>(place, 4) - 1);
-      store<i32>(end, at);
-      end += (usize(held != 0) & usize(held != key)) << 2;
+/** Writes each key's slot, or -1. A vocabulary without pieces passes over them four at a time. */
+export function findSlots(table: usize, mask: u32, keys: usize, count: i32, withPieces: bool, slots: usize): void {
+  for (let at = 0; at < count << 2;) {
+    if (!withPieces && arePieces(keys + at)) {
+      v128.store(slots + at, i32x4.splat(-1));
+      at += 16;
+      continue;
     }
-    for (let next = collided; next < end; next += 4) {
-      const at = load<i32>(next);
-      store<i32>(slots + at, load<i32>(placeOf(table, mask, load<u32>(keys + at)), 4) - 1);
-    }
+    for (const end = min(at + (withPieces ? 1024 : 16), count << 2); at < end; at += 4)
+      store<i32>(slots + at, load<i32>(placeOf(table, mask, load<u32>(keys + at)), 16) - 1);
   }
 }
 
@@ -53,7 +44,7 @@ export function admitKeys(
   withPieces: bool,
   slots: usize,
 ): i32 {
-  findSlots(table, mask, keys, count, slots);
+  findSlots(table, mask, keys, count, withPieces, slots);
   for (let at = 0; at < count << 2; at += 4) {
     if (load<i32>(slots + at) >= 0) continue;
     const key = load<u32>(keys + at);
@@ -62,9 +53,9 @@ export function admitKeys(
     if (load<u32>(place) == 0) {
       store<u32>(keysBySlot + (size << 2), key);
       store<u32>(place, key);
-      store<i32>(place, ++size, 4);
+      store<i32>(place, ++size, 16);
     }
-    store<i32>(slots + at, load<i32>(place, 4) - 1);
+    store<i32>(slots + at, load<i32>(place, 16) - 1);
   }
   return size;
 }

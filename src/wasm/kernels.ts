@@ -31,7 +31,7 @@ export type Kernels = {
   sampleRows(weights: Pointer, times: Pointer, count: number, now: number, even: number, horizon: number,
     wanted: number, seed: number, discount: boolean, chosen: Pointer, out: Pointer): number;
 
-  findSlots(table: Pointer, mask: number, keys: Pointer, count: number, slots: Pointer): void;
+  findSlots(table: Pointer, mask: number, keys: Pointer, count: number, withPieces: boolean, slots: Pointer): void;
   admitKeys(table: Pointer, mask: number, size: number, keysBySlot: Pointer, keys: Pointer, count: number,
     withPieces: boolean, slots: Pointer): number;
   rateKeys(offsets: Pointer, slots: Pointer, labels: Pointer, order: Pointer, rowCount: number, classRows: Pointer,

@@ -13,7 +13,7 @@ test("admitKeys and findSlots match their twins, batch after batch in a crowded 
     let size = 0;
     for (const withPieces of [false, true, false]) {
       const keys = inputs.ints(count, kinds).map((key) => key | 0x80000000);
-      wasm.findSlots(table, 63, stage.put(keys), count, slots.pointer);
+      wasm.findSlots(table, 63, stage.put(keys), count, true, slots.pointer);
       expect([...slots.read(count)]).toEqual(twin.findSlots(vocabulary, [...keys]));
       size = wasm.admitKeys(table, 63, size, keysBySlot.pointer, stage.put(keys), count, withPieces, slots.pointer);
       expect([...slots.read(count)]).toEqual(twin.admitKeys(vocabulary, [...keys], withPieces));

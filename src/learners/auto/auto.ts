@@ -6,6 +6,7 @@ import { type Arena, scratch } from "../../wasm/heap.js";
 import { type Definition, forecast, type Learner, type LearnerStatus } from "../learner.js";
 import { sequence, sum } from "../parts/arithmetic.js";
 import { floodsNewClass } from "../parts/class-shares.js";
+import { RecentVotes } from "../parts/recent-votes.js";
 import { Scores } from "../parts/scores.js";
 import { lossesByClass } from "../parts/statistics.js";
 import { type SamplingContext, withReservoir } from "../with-reservoir.js";
@@ -16,7 +17,6 @@ import { LabelOrder } from "./label-order.js";
 import { Member } from "./member.js";
 import { Mixture } from "./mixture.js";
 import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
-import { RecentVotes } from "./recent-votes.js";
 import { type MemberName, RECIPES, type Role } from "./recipes.js";
 import { Roster } from "./roster.js";
 

@@ -7,6 +7,7 @@ import { kernels } from "../../wasm/instance.js";
 import type { Definition, Learner, LearnerStatus, OptionsOf } from "../learner.js";
 import * as v from "../option-schema.js";
 import { numberIn, wholeNumberIn } from "../option-types.js";
+import { RecentVotes } from "../parts/recent-votes.js";
 import { MANY_FEATURES } from "../parts/scaling.js";
 import type { Scores } from "../parts/scores.js";
 import { type SamplingContext, withReservoir } from "../with-reservoir.js";
@@ -45,6 +46,8 @@ const MOST_PIVOT = 100;
 /** Softmax regression over scaled numbers, words and their pieces, with an AdaGrad step at every row. */
 export class Linear implements Learner {
   private chunks = 0;
+  /** Whether the weights are still those that `review` must use. */
+  private betweenChunks = false;
   private readonly model: LinearModel;
   /** How much each weight has been told, which sets its step size. */
   private readonly evidence: WeightTable;
@@ -57,6 +60,8 @@ export class Linear implements Learner {
   constructor(
     private readonly options: LinearOptions,
     private readonly context: SamplingContext,
+    /** An ensemble keeps its members' votes itself. */
+    private readonly recentVotes?: RecentVotes,
   ) {
     const { arena } = context;
     this.evidence = new WeightTable(arena);
@@ -67,6 +72,7 @@ export class Linear implements Learner {
   }
 
   learnRows(rows: Batch, from: number, to: number): void {
+    this.betweenChunks = false;
     const news = this.rehearsal.passQuiet(rows, from, to);
     if (news > from) this.train(rows, from, news, QUIET_TOLERANCE);
     const mixed = this.context.asFormat1 ? undefined : this.rehearsal.interleave(rows, news, to);
@@ -75,6 +81,7 @@ export class Linear implements Learner {
   }
 
   review(chunk: Batch, scores: Scores): void {
+    if (this.recentVotes?.recall(chunk, [scores])) return;
     this.model.predict(chunk, scores, this.earlier.extend(this.model.rowCount, 0));
   }
 
@@ -92,10 +99,13 @@ export class Linear implements Learner {
     this.rehearsal.endChunk();
     model.dropWeakFeatures(this.options.weights);
     this.earlier.copyOf(model.weights);
+    this.recentVotes?.expire();
+    this.betweenChunks = true;
   }
 
   predict(rows: Batch, scores: Scores): void {
     this.model.predict(rows, scores);
+    if (this.betweenChunks) this.recentVotes?.keep(rows, [scores]);
   }
 
   status(): LearnerStatus {
@@ -147,5 +157,9 @@ export const linear: Definition<typeof linearOptions> = {
   readsPieces: true,
   decision: "adaptive",
   create: (options, context) =>
-    withReservoir(context, { rows: options.archiveSize }, (sampling) => new Linear(options, sampling)),
+    withReservoir(
+      context,
+      { rows: options.archiveSize },
+      (sampling) => new Linear(options, sampling, new RecentVotes(context.chunkSize)),
+    ),
 };

@@ -37,7 +37,14 @@ export class Vocabulary {
   find(rows: Batch): Ints {
     const count = rows.entryCount;
     if (this.size === 0) return slots.fill(count, -1);
-    kernels().findSlots(this.table.pointer, this.places - 1, rows.keys.pointer, count, slots.reserve(count).pointer);
+    kernels().findSlots(
+      this.table.pointer,
+      this.places - 1,
+      rows.keys.pointer,
+      count,
+      this.withPieces,
+      slots.reserve(count).pointer,
+    );
     return slots;
   }
 
@@ -70,7 +77,7 @@ export class Vocabulary {
   }
 
   private rebuild(leastPlaces: number): void {
-    const places = 2 ** (32 - Math.clz32(leastPlaces));
+    const places = 2 ** (32 - Math.clz32(leastPlaces | 2));
     rebuiltSlots.reserve(this.size);
     this.table.fill(2 * places, 0);
     this.places = places;

@@ -23,6 +23,7 @@ const GRID: GridSize = { bins: 8, sparseFeatures: 0 };
 /** With the one for missing values. */
 export const USED_BINS = GRID.bins + 1;
 
+const chosen = new Batch(scratch);
 const sample = new Batch(scratch);
 const binned = new BinnedRows(scratch);
 const counted = new Histograms(scratch);
@@ -124,13 +125,19 @@ export class Watchlist {
       sample.dense.copy(0, rows.dense, 0, count * width);
       return;
     }
-    const slots = this.keys.size > 0 ? this.keys.find(rows).view : undefined;
-    const [dense, offsets, values, out] = [rows.dense.view, rows.offsets.view, rows.values.view, sample.dense.view];
-    if (slots !== undefined) out.fill(0, 0, count * width);
     const step = rows.count / count;
-    for (let index = 0; index < count; index++) {
-      const row = Math.floor(index * step);
-      let at = index * width;
+    const spread = sequence(count).map((index) => Math.floor(index * step));
+    chosen.reset(rows).appendRows(rows, spread, false);
+    const slots = this.keys.size > 0 ? this.keys.find(chosen).view : undefined;
+    const [dense, offsets, values, out] = [
+      chosen.dense.view,
+      chosen.offsets.view,
+      chosen.values.view,
+      sample.dense.view,
+    ];
+    if (slots !== undefined) out.fill(0, 0, count * width);
+    for (let row = 0; row < count; row++) {
+      let at = row * width;
       for (const column of numbers) out[at++] = column < rows.width ? dense[row * rows.width + column] : Number.NaN;
       if (slots === undefined) continue;
       for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {

@@ -1,6 +1,6 @@
 import { Batch } from "../../features/batch.js";
 import { scratch } from "../../wasm/heap.js";
-import { Scores } from "../parts/scores.js";
+import { Scores } from "./scores.js";
 
 const keptRows = new Batch(scratch);
 const keptVotes: Scores[] = [];
