@@ -23,6 +23,14 @@ function linkAfter(text: usize, token: usize): i32 {
   return select<i32>(load<u8>(text + endOf(token)), 0, startOf(token + 8) - endOf(token) == 1);
 }
 
+/** Under a country, such a label is the registry's own, as in co.uk and com.au. `size` counts its dot. */
+function isRegistry(label: usize, size: i32): bool {
+  const name = load<u32>(label) & 0xffffff;
+  // The bytes of com, net, org, gov and edu.
+  const isGeneric = name == 0x6d6f63 || name == 0x74656e || name == 0x67726f || name == 0x766f67 || name == 0x756465;
+  return size == 3 || (size == 4 && isGeneric);
+}
+
 /**
  * Writes three keys for each host name or IP address: the host, its domain, and a shape that says whether it is part of
  * a link or an address. A host keeps its spelling, so that a look-alike earns no trust. Returns the end of the keys.
@@ -50,8 +58,7 @@ export function hashHosts(text: usize, spellings: usize, bounds: usize, end: usi
     const stop = endOf(token);
     const isNumeric = load<u8>(text + top) <= 0x39;
     if (stop - start > LONGEST_HOST || (isNumeric ? dots != 3 : stop - top < 2)) continue;
-    // Under a country, a short label is the registry's own, as in co.uk and com.au.
-    const domain = stop - top == 2 && top - second <= 4 ? third : second;
+    const domain = stop - top == 2 && isRegistry(text + second, top - second) ? third : second;
     const before = start > 0 ? <i32>load<u8>(text + start - 1) : 0;
     const place = before == SLASH || before == AT ? before : 0;
     const shape = (place << 8) | (min(dots, 4) << 2) | (i32(isNumeric) << 1) | i32(load<u8>(text + stop) == SLASH);

@@ -14,7 +14,7 @@ const LONGEST_ID = 40;
  * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 7:
  * - each token, and also its exact spelling if `spellings`, a u16 for each byte or 0 for none, gives it one;
  * - the shape of a token that starts with a digit or `$`, since prices and phone numbers rarely repeat;
- * - up to `mostPieces` pieces of words;
+ * - up to `mostPieces` pieces of words and, unless that is 0, pairs of neighbours that are one wide character each;
  * - hosts, and each kind of disguise that was taken off.
  *
  * With `asFormat1` it gives only tokens, their own shapes and, in place of any pieces, pairs of neighbours.
@@ -33,22 +33,25 @@ export function hashTokens(
   if (tokenCount == 0) return 0;
   const found = bounds + (tokenCount << 3);
   const length = endOf(found - 8);
+  // Hosts come first, since 10.0.0.1 and a.b.c.example look like spaced letters.
+  let out = asFormat1 ? keys : hashHosts(text, spellings, bounds, found, salt, keys);
   const end = asFormat1 ? found : closeSpacing(text, spellings, bounds, found);
   if (end < found) disguises |= SPACED;
-  let out = keys;
   let previous: u64 = 0;
+  let previousPairs = false;
   let digits = 0;
   let isProse = length > LONGEST_ID || end < found;
   for (let token = bounds; token < end; token += 8) {
     const start = startOf(token);
     const size = endOf(token) - start;
-    const hash = hashBytes(text + start, size, salt);
+    let hash = hashBytes(text + start, size, salt);
     store<u32>(out, keyOf(hash, WORD));
     out += 4;
     if (spellings) {
       const spelt = spellingHash(text, spellings, start, start + size, salt);
       store<u32>(out, keyOf(spelt, WORD));
       out += i32(spelt != <u64>hashText(text + start, size, salt)) << 2;
+      hash = spelt;
     }
     const initial = load<u8>(text + start);
     if (initial <= 0x39) {
@@ -61,14 +64,16 @@ export function hashTokens(
       digits = 0;
       if (!isProse && start > 0) isProse = load<u8>(text + start - 1) == 0x20;
     }
-    if (asFormat1 && mostPieces > 0 && token > bounds) {
+    // One character of three or four bytes, as in Chinese, Thai or emoji, says little without its neighbour.
+    const pairs = asFormat1 || (initial >= 0xe0 && size <= 4);
+    if (pairs && previousPairs && mostPieces > 0) {
       store<u32>(out, keyOf(mix(rotl<u64>(previous, 23), hash), PIECE));
       out += 4;
     }
     previous = hash;
+    previousPairs = pairs;
   }
   if (!asFormat1) {
-    out = hashHosts(text, spellings, bounds, end, salt, out);
     for (let left = disguises ? disguises | ANY_DISGUISE : 0; left; left &= left - 1, out += 4)
       store<u32>(out, keyOf(mix(salt, left & -left), WORD));
     if (isProse) out = hashPieces(text, length, salt, mostPieces, out);

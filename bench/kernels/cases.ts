@@ -172,9 +172,9 @@ function clusteringCases(inputs: Inputs, stage: Stage): KernelCase[] {
     {
       name: "embedPoints", size,
       kernel: timed(wasm.embedPoints, 0, ROWS, 0, 0, 0, 0, offsets, stage.put(sparse.slots), stage.put(sparse.values),
-        stage.put(weights), 0, out(), out()),
+        stage.put(weights), 0, 0, out(), out()),
       twin: timed(embedPoints, inputs.dense(ROWS, 0), sparse,
-        { centres: none, scales: none, weights, unitFrom: 0 }, structuredClone(points)),
+        { centres: none, scales: none, weights, unitFrom: 0, pivot: 0 }, structuredClone(points)),
     },
   ];
 }

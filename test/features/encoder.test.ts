@@ -4,11 +4,12 @@ import { Encoder } from "../../src/features/encoder.js";
 import { MAX_DENSE_COLUMNS, MAX_LISTED_FIELDS } from "../../src/features/limits.js";
 import { RowList } from "../../src/features/row-source.js";
 import { Schema } from "../../src/features/schema.js";
+import { TextHasher } from "../../src/features/text/hasher.js";
 
 /** Encodes labelled rows with a new schema, and copies each out of the heap. */
 function encode(rows, fields = {}) {
   const schema = new Schema(new Map(Object.entries(fields)));
-  const encoder = new Encoder(schema, new Classes(), false);
+  const encoder = new Encoder(schema, new Classes(), new TextHasher(false));
   const batch = encoder.encode(new RowList(rows), 0, rows.length, { labels: new Array(rows.length).fill("a") });
   const offsets = batch.offsets.read(rows.length + 1);
   const encoded = rows.map((_, row) => ({

@@ -15,6 +15,7 @@ test.each(["with", "without"])("embedPoints matches its twin %s weights, on miss
     const scales = centres.map(() => inputs.below(4));
     const weights = mode === "with" ? inputs.floats(denseCount + featureCount, 0.1, 3) : undefined;
     const unitFrom = [0, denseCount, denseCount + featureCount][scaled];
+    const pivot = 12.5 * inputs.below(3);
     const most = rowCount * denseCount + sparse.slots.length;
     const offsets = stage.output(Int32Array, rowCount + 1);
     const entries = stage.output(Int32Array, 2 * most);
@@ -30,6 +31,7 @@ test.each(["with", "without"])("embedPoints matches its twin %s weights, on miss
       stage.put(sparse.values),
       weights ? stage.put(weights) : 0,
       unitFrom,
+      pivot,
       offsets.pointer,
       entries.pointer,
     );
@@ -38,7 +40,7 @@ test.each(["with", "without"])("embedPoints matches its twin %s weights, on miss
       features: new Int32Array(most),
       values: new Float32Array(most),
     };
-    twin.embedPoints(rows, sparse, { centres, scales, weights, unitFrom }, expected);
+    twin.embedPoints(rows, sparse, { centres, scales, weights, unitFrom, pivot }, expected);
     expect(offsets.view).toEqual(expected.offsets);
     const count = expected.offsets[rowCount];
     const pairs = entries.read(2 * count);

@@ -7,7 +7,7 @@ import { Stage } from "./stage.js";
 
 export const between = (min: number, max: number) => fc.integer({ min, max });
 
-interface Trial {
+export interface Trial {
   inputs: Inputs;
   stage: Stage;
   wasm: Kernels;

@@ -33,7 +33,7 @@ test("gatherDense matches its twin, into narrower and wider rows", () => {
   });
 });
 
-test("gatherSparse matches its twin, with word pairs or without, after the entries already there", () => {
+test("gatherSparse matches its twin, with pieces or without, after the entries already there", () => {
   const sizes = { ...shape, held: between(0, 5), withPieces: fc.boolean() };
   forAll(sizes, ({ sourceCount, rowCount, held, withPieces }, { inputs, stage, wasm }) => {
     const { offsets, slots, values } = inputs.sparse(sourceCount, 1000, 11, 0);

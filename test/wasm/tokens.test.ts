@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { between, forAll } from "./property.js";
+import { between, forAll, type Trial } from "./property.js";
 import * as twin from "./twins/tokens.js";
 
 // The characters on either side of each range that makes a token, and some of several bytes.
@@ -14,15 +14,71 @@ test("hashText matches its twin, whatever follows the text", () => {
   });
 });
 
-test("hashTokens matches its twin and keeps to its stated bound", () => {
-  forAll({ ...shape, withPieces: fc.boolean() }, ({ text, salt, withPieces }, { stage, wasm }) => {
-    const bytes = new TextEncoder().encode(text);
-    const most = Math.floor((3 * (bytes.length + 1)) / 2);
-    const keys = stage.output(Int32Array, most);
-    const bounds = stage.output(Int32Array, bytes.length + 1);
-    const count = wasm.hashTokens(stage.put(bytes), bytes.length, salt, withPieces, bounds.pointer, keys.pointer);
-    expect(count).toBeLessThanOrEqual(most);
-    expect([...keys.read(count)]).toEqual(twin.hashTokens(text, salt, withPieces));
+interface Reading {
+  salt: number;
+  mostPieces: number;
+  asFormat1?: boolean;
+  disguises?: number;
+  /** Given to every byte. */
+  spelling?: number;
+}
+
+/** Also checks that the kernel keeps to its stated bound, in what it returns and in what it writes. */
+function keysOf(text: string, reading: Reading, { stage, wasm }: Trial): number[] {
+  const { salt, mostPieces, asFormat1 = false, disguises = 0, spelling } = reading;
+  const bytes = new TextEncoder().encode(text);
+  const pointer = stage.put(bytes);
+  const spellings = spelling === undefined ? 0 : stage.put(new Uint16Array(bytes.length).fill(spelling));
+  const bounds = stage.output(Int32Array, bytes.length + 1).pointer;
+  const tokens = wasm.findTokens(pointer, bytes.length, bounds);
+  const most = 5 * tokens + mostPieces + 7;
+  const keys = stage.output(Int32Array, most + 1);
+  const junk = keys.view[most];
+  const count = wasm.hashTokens(pointer, spellings, bounds, tokens, salt, asFormat1, disguises, mostPieces, keys.pointer);
+  expect(count).toBeLessThanOrEqual(most);
+  expect(keys.view[most]).toBe(junk);
+  return [...keys.read(count)];
+}
+
+const isPiece = (key: number): boolean => (key & 3) === 3;
+const words = fc.array(fc.stringMatching(/^[a-z]{3,9}$/), { minLength: 2, maxLength: 8 });
+
+test("hashTokens matches its twin for format 1", () => {
+  forAll({ ...shape, mostPieces: between(0, 1) }, ({ text, ...reading }, trial) => {
+    const expected = twin.hashTokensAsFormat1(text, reading.salt, reading.mostPieces > 0);
+    expect(keysOf(text, { ...reading, asFormat1: true }, trial)).toEqual(expected);
+  });
+});
+
+test("hashTokens keeps to its bound on text dense with hosts, numbers and spaced letters", () => {
+  const dense = fc.constantFrom("1.aa ", "1.1.1.1/", "a.", "b-", "c ", "$", "@", "語 ", "Ж ", "prize");
+  const text = fc.oneof(shape.text, fc.string({ unit: dense, maxLength: 70, size: "max" }));
+  const reading = { salt: shape.salt, mostPieces: between(0, 30), disguises: between(0, 15), spelling: between(0, 1) };
+  forAll({ text, ...reading }, ({ text, ...reading }, trial) => {
+    const keys = keysOf(text, reading, trial);
+    expect(keys.filter((key) => key >= 0 || (key & 2) === 0)).toEqual([]);
+    expect(keysOf(text, { ...reading, mostPieces: 0 }, trial)).toEqual(keys.filter((key) => !isPiece(key)));
+  });
+});
+
+test("spaced letters give the keys of their words, and two for the disguise", () => {
+  const gaps = fc.constantFrom([" ", "  "], [".", " "], ["-", " "]);
+  forAll({ words, gaps, salt: shape.salt }, ({ words, gaps: [inner, outer], salt }, trial) => {
+    const reading = { salt, mostPieces: 400 };
+    const plain = keysOf(words.join(" "), reading, trial);
+    const spaced = keysOf(words.map((word) => [...word].join(inner)).join(outer), reading, trial);
+    expect(spaced).toEqual(expect.arrayContaining(plain));
+    expect(spaced.filter((key) => !plain.includes(key))).toHaveLength(2);
+  });
+});
+
+test("doubled letters and digits for letters leave the pieces as they were", () => {
+  forAll({ words, salt: shape.salt }, ({ words, salt }, trial) => {
+    const piecesOf = (text: string) => keysOf(`see ${text}`, { salt, mostPieces: 400 }, trial).filter(isPiece);
+    const text = `the ${words.join(" ")}`;
+    expect(piecesOf(text)).not.toEqual([]);
+    expect(piecesOf(text.replace(/[aeiou]/g, "$&$&"))).toEqual(piecesOf(text));
+    expect(piecesOf(text.replace(/\Bo/g, "0").replace(/\Bs/g, "5"))).toEqual(piecesOf(text));
   });
 });
 

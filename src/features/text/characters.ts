@@ -14,6 +14,7 @@ export const STANDALONE =
 const UNSEEN = /(?!\s)[\p{DI}\p{Cf}\p{Cc}]|\ufeff/u;
 /** An accent belongs to no script. The vowel signs of Hindi or Thai do, and are letters to those who read them. */
 const ACCENT = /\p{sc=Zinh}/u;
+const FLAGS = /\p{RI}{2,100}/gu;
 const MARK = /\p{M}/u;
 /** A character that stands for more than this is a word or a phrase, and stays whole. */
 const LONGEST_EXPANSION = 4;
@@ -44,7 +45,9 @@ export function foldCharacter(code: number, inLatinWord: boolean): Folded {
 }
 
 function fold(character: string, inLatinWord: boolean): Folded {
-  if (UNSEEN.test(character)) return { bytes: utf8.encode(""), spelling: 0, disguise: INVISIBLE };
+  // U+FE0F asks for the emoji form of a character, as in a keycap, and hides nothing.
+  if (UNSEEN.test(character))
+    return { bytes: utf8.encode(""), spelling: 0, disguise: character === "\ufe0f" ? 0 : INVISIBLE };
   const plain = decompose(character);
   let text = "";
   let spelling = 0;
@@ -65,13 +68,21 @@ function fold(character: string, inLatinWord: boolean): Folded {
   return { bytes: utf8.encode(text), spelling, disguise };
 }
 
+/** Two of the letters that make flags are a flag, but a run of them may also spell a word. This gives both readings. */
+export function spellFlags(text: string): string {
+  return text.replace(FLAGS, (run) => {
+    const letters = run.replace(/./gu, decompose);
+    return ` ${letters} ${letters.replace(/../g, "flag$& ")} `;
+  });
+}
+
 function decompose(character: string): string {
   const code = character.codePointAt(0) as number;
   // Unicode decomposes neither the letters on black discs and squares nor those that make flags.
   const boxed = code >= 0x1f1e6 ? code - 0x1f1e6 : code >= 0x1f150 && code < 0x1f190 ? (code - 0x1f150) % 32 : 26;
   if (boxed < 26) return String.fromCharCode(97 + boxed);
   const parts = character.normalize("NFKD").replace(/^\((.)\)$/, "$1");
-  const isWord = parts.length > LONGEST_EXPANSION || (parts.length > 2 && /^[\u3200-\u337f]/.test(character));
+  const isWord = parts.length > LONGEST_EXPANSION || (parts.match(STANDALONE)?.length ?? 0) > 2;
   return isWord ? character : parts;
 }
 

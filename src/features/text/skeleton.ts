@@ -1,7 +1,8 @@
 import { type Bytes, scratch } from "../../wasm/heap.js";
-import { foldCharacter, INVISIBLE, STACKED_MARKS } from "./characters.js";
+import { foldCharacter, INVISIBLE, STACKED_MARKS, spellFlags } from "./characters.js";
 
 const SPACE = 0x20;
+const EMOJI_JOINER = 0x200d;
 /** Vietnamese puts two marks on a letter, and classical Greek three. */
 const MOST_MARKS = 3;
 /** The most bytes that one character folds to. */
@@ -24,7 +25,8 @@ export class Skeleton {
   constructor(private readonly bytes: Bytes) {}
 
   /** Returns its length in bytes. */
-  write(text: string): number {
+  write(given: string): number {
+    const text = spellFlags(given);
     let length = 0;
     let inLatinWord = false;
     let previous = 0;
@@ -56,9 +58,10 @@ export class Skeleton {
         );
         const added = folded.bytes;
         for (let at = 0; at < added.length; at++) bytes[length++] = added[at];
-        // A kana's voicing mark comes after the space that sets the kana apart.
+        // A kana's voicing mark, or an emoji's joiner, comes after the space that sets it apart.
         const isApart = length === 0 || bytes[length - 1] === SPACE;
-        if (length > Number(isApart)) spellings[length - 1 - Number(isApart)] += folded.spelling;
+        const spelling = isApart && code === EMOJI_JOINER ? code : folded.spelling;
+        if (length > Number(isApart)) spellings[length - 1 - Number(isApart)] += spelling;
         if (isApart) {
           inLatinWord = false;
           continue;

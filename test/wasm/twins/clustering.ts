@@ -5,6 +5,7 @@ export interface Embedding {
   scales: Float64Array;
   weights?: Float32Array;
   unitFrom: number;
+  pivot: number;
 }
 
 export interface ClusterTree {
@@ -22,7 +23,7 @@ function squash(value: number): number {
 
 export function embedPoints(rows: DenseRows, sparse: SparseRows, embedding: Embedding, out: Points): void {
   const { dense, width, rowCount } = rows;
-  const { centres, scales, weights, unitFrom } = embedding;
+  const { centres, scales, weights, unitFrom, pivot } = embedding;
   const { offsets, features, values } = out;
   let count = 0;
   for (let row = 0; row < rowCount; row++) {
@@ -44,7 +45,7 @@ export function embedPoints(rows: DenseRows, sparse: SparseRows, embedding: Embe
     while (first < count && features[first] < unitFrom) first++;
     let square = 1e-12;
     if (weights) for (let at = first; at < count; at++) square += values[at] * values[at];
-    else square += Math.max(0, denseEnd - first) + sparse.offsets[row + 1] - sparse.offsets[row];
+    else square += pivot + Math.max(0, denseEnd - first) + sparse.offsets[row + 1] - sparse.offsets[row];
     const shrink = 1 / Math.sqrt(square);
     for (let at = first; at < count; at++) values[at] *= shrink;
   }

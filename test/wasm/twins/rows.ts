@@ -1,6 +1,6 @@
 import type { DenseRows } from "./layouts.js";
 
-const WORD_PAIR = 3;
+const PIECE = 3;
 
 export interface KeyedRows {
   offsets: number[];
@@ -18,7 +18,7 @@ export function gatherDense({ dense, width }: DenseRows, rows: Int32Array, outWi
 export function gatherSparse(source: KeyedRows, rows: Int32Array, withPieces: boolean, out: KeyedRows): void {
   for (const row of rows) {
     for (let entry = source.offsets[row]; entry < source.offsets[row + 1]; entry++) {
-      if (!withPieces && (source.keys[entry] & 3) === WORD_PAIR) continue;
+      if (!withPieces && (source.keys[entry] & 3) === PIECE) continue;
       out.keys.push(source.keys[entry]);
       out.values.push(source.values[entry]);
     }

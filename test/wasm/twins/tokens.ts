@@ -27,7 +27,7 @@ export function hashText(text: string, salt: number): number {
   return keyOf(hashBytes(new TextEncoder().encode(text), salt), CATEGORY);
 }
 
-export function hashTokens(text: string, salt: number, withPieces: boolean): number[] {
+export function hashTokensAsFormat1(text: string, salt: number, withPairs: boolean): number[] {
   const lowered = text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
   const keys: number[] = [];
   let previous: bigint | undefined;
@@ -39,7 +39,7 @@ export function hashTokens(text: string, salt: number, withPieces: boolean): num
       const shape = (BigInt(salt >>> 0) << 32n) | BigInt(2 * Math.min(bytes.length, 16) + +(token[0] === "$"));
       keys.push(keyOf(mix(shape, MULTIPLIER), WORD));
     }
-    if (withPieces && previous !== undefined) {
+    if (withPairs && previous !== undefined) {
       keys.push(keyOf(mix(BigInt.asUintN(64, previous << 23n) | (previous >> 41n), hash), WORD_PAIR));
     }
     previous = hash;
