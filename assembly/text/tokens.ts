@@ -9,6 +9,15 @@ const SPACED = 16;
 const ANY_DISGUISE = 32;
 /** A shorter text with no space between words is a name or an id, whose runs of letters would be noise. */
 const LONGEST_ID = 40;
+/** The first byte of hiragana and katakana in UTF-8. */
+const KANA = 0xe3;
+
+/** Where marks are this common, as in Vietnamese, to have none is a spelling too: "ma" is not just "má" undisguised. */
+function isRichInMarks(spellings: usize, length: i32): bool {
+  let marked = 0;
+  for (let at = 0; at < length; at++) marked += i32(load<u16>(spellings + (at << 1)) != 0);
+  return marked > length / 24;
+}
 
 /**
  * Writes the keys of a text's features, and returns their number, at most 5 * tokenCount + mostPieces + 7:
@@ -37,6 +46,7 @@ export function hashTokens(
   let out = asFormat1 ? keys : hashHosts(text, spellings, bounds, found, salt, keys);
   const end = asFormat1 ? found : closeSpacing(text, spellings, bounds, found);
   if (end < found) disguises |= SPACED;
+  const isMarked = spellings != 0 && isRichInMarks(spellings, length);
   let previous: u64 = 0;
   let previousPairs = false;
   let digits = 0;
@@ -47,13 +57,16 @@ export function hashTokens(
     let hash = hashBytes(text + start, size, salt);
     store<u32>(out, keyOf(hash, WORD));
     out += 4;
+    const initial = load<u8>(text + start);
+    const isWide = initial >= 0xe0 && size <= 4;
     if (spellings) {
       const spelt = spellingHash(text, spellings, start, start + size, salt);
+      // A kana's voicing mark is never decoration, so it has only its exact spelling.
+      if (initial == KANA) store<u32>(out - 4, keyOf(spelt, WORD));
       store<u32>(out, keyOf(spelt, WORD));
-      out += i32(spelt != <u64>hashText(text + start, size, salt)) << 2;
+      out += i32((isMarked && !isWide) || spelt != <u64>hashText(text + start, size, salt)) << 2;
       hash = spelt;
     }
-    const initial = load<u8>(text + start);
     if (initial <= 0x39) {
       // A number in groups, such as 0800-123-456, ends with the shape that it would have in one piece.
       digits = digits > 0 && !asFormat1 && start - endOf(token - 8) == 1 ? digits + size : size;
@@ -65,7 +78,7 @@ export function hashTokens(
       if (!isProse && start > 0) isProse = load<u8>(text + start - 1) == 0x20;
     }
     // One character of three or four bytes, as in Chinese, Thai or emoji, says little without its neighbour.
-    const pairs = asFormat1 || (initial >= 0xe0 && size <= 4);
+    const pairs = asFormat1 || isWide;
     if (pairs && previousPairs && mostPieces > 0) {
       store<u32>(out, keyOf(mix(rotl<u64>(previous, 23), hash), PIECE));
       out += 4;

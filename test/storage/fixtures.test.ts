@@ -24,18 +24,21 @@ describe.each(files.filter((name) => name.endsWith(".json")).map((name) => name.
     return model;
   };
 
-  test.each(["full", "predict-only"])("the %s save predicts as it did when it was written, and so does a save of it", (form) => {
-    const model = open(form);
-    expect(model.status()).toMatchObject({ learner, learned, predictOnly: form !== "full" });
-    // A faster kernel may add in another order.
-    const near = (probabilities) =>
-      Object.fromEntries(Object.entries(probabilities).map(([name, share]) => [name, expect.closeTo(share, 5)]));
-    const expected = predictions.map(({ label, probabilities }) => ({ label, probabilities: near(probabilities) }));
-    expect(model.predictMany(rows)).toEqual(expected);
-    const savedAgain = loadAny(model.save());
-    onTestFinished(() => savedAgain.dispose());
-    expect(savedAgain.predictMany(rows)).toEqual(expected);
-  });
+  test.each(["full", "predict-only"])(
+    "the %s save predicts as it did when it was written, and so does a save of it",
+    (form) => {
+      const model = open(form);
+      expect(model.status()).toMatchObject({ learner, learned, predictOnly: form !== "full" });
+      // A faster kernel may add in another order.
+      const near = (probabilities) =>
+        Object.fromEntries(Object.entries(probabilities).map(([name, share]) => [name, expect.closeTo(share, 5)]));
+      const expected = predictions.map(({ label, probabilities }) => ({ label, probabilities: near(probabilities) }));
+      expect(model.predictMany(rows)).toEqual(expected);
+      const savedAgain = loadAny(model.save());
+      onTestFinished(() => savedAgain.dispose());
+      expect(savedAgain.predictMany(rows)).toEqual(expected);
+    },
+  );
 
   test("the full save goes on learning", () => {
     const model = open("full");
@@ -52,6 +55,9 @@ test.each(["linear-text.v1", "auto-text.v1"])("%s learns new words with its own 
   onTestFinished(() => model.dispose());
   // Today's tokeniser gives these two the same features.
   const rows = Array.from({ length: 120 }, (_, row) => `${row % 2 === 0 ? "lo\u200bnely" : "lone\u200bly"} n${row}`);
-  model.learnMany(rows, rows.map((_, row) => (row % 2 === 0 ? "ham" : "spam")));
+  model.learnMany(
+    rows,
+    rows.map((_, row) => (row % 2 === 0 ? "ham" : "spam")),
+  );
   expect(model.predictMany(["lo nely", "lone ly"]).map(({ label }) => label)).toEqual(["ham", "spam"]);
 });

@@ -1,31 +1,44 @@
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { DISGUISES, type Disguise, disguise } from "../../bench/disguises/rewrites.js";
-import { recallsOf } from "../../bench/disguises/trial.js";
+import { FALSE_ALARMS } from "../../bench/disguises/trial.js";
 import { Classifier } from "../../src/index.js";
-import { messages } from "./messages.js";
+import { type Messages, messages } from "./messages.js";
 
-const learned = messages(2_000, 1);
-const probe = messages(750, 2);
-const [ham, spam] = ["ham", "spam"].map((label) => probe.rows.filter((_, row) => probe.labels[row] === label));
+const textsOf = ({ rows, labels }: Messages, label: string): string[] => rows.filter((_, row) => labels[row] === label);
 const spamScores = (model: Classifier, rows: string[]): number[] =>
   model.predictMany(rows).map(({ probabilities }) => probabilities.spam);
 
-/** A disguise that is taken off costs almost nothing. One that loses letters, or adds words, may cost more. */
-function leastRecall(name: Disguise): number {
-  if (name.startsWith("ham words")) return 0.8;
-  return /swapped|dropped|removed|split|junk|leet/.test(name) ? 0.7 : 0.9;
+/** At one false alarm in 200. */
+function recall(model: Classifier, probe: Messages, name: Disguise): number {
+  const ham = textsOf(probe, "ham");
+  const threshold = spamScores(model, ham).sort((a, b) => b - a)[Math.floor(FALSE_ALARMS * ham.length)];
+  const scores = spamScores(model, disguise(name, textsOf(probe, "spam"), ham));
+  return scores.filter((score) => score > threshold).length / scores.length;
 }
+
+const learned = messages(4_000, 1);
+const probe = messages(750, 2);
+const ham = textsOf(probe, "ham");
+const PADDINGS = DISGUISES.filter((name) => name.startsWith("ham words"));
+/** These leave little of a word but its consonants. Whole words alone catch none of them. */
+const LOSSY: Disguise[] = ["swapped letters", "dropped vowels"];
 
 describe.each(["auto", "linear"] as const)("%s, having learned plain messages", (learner) => {
   const model = new Classifier({ learner });
   afterAll(() => model.dispose());
   model.learnMany(learned.rows, learned.labels);
-  const scored = [...ham, ...DISGUISES.flatMap((name) => disguise(name, spam, ham))];
-  const counts = { hamCount: ham.length, spamCount: spam.length };
-  const recalls = recallsOf(counts, Float64Array.from(spamScores(model, scored)));
 
-  test.each(DISGUISES)("catches spam at 0.5%% false alarms: %s", (name) => {
-    expect(recalls[DISGUISES.indexOf(name)]).toBeGreaterThan(leastRecall(name));
+  test.each(DISGUISES.filter((name) => !PADDINGS.includes(name)))("catches spam: %s", (name) => {
+    expect(recall(model, probe, name)).toBeGreaterThan(LOSSY.includes(name) ? 0.5 : 0.9);
+  });
+
+  // Harder than real padding: half of these words never occur in spam. Format 1 caught a sixth of it.
+  test("catches most spam that is padded with ham", () => {
+    const own = new Classifier({ learner });
+    onTestFinished(() => own.dispose());
+    const { rows, labels } = messages(4_000, 1, 0);
+    own.learnMany(rows, labels);
+    for (const name of PADDINGS) expect(recall(own, messages(750, 2, 0), name), name).toBeGreaterThan(0.6);
   });
 
   test("goes on from a save exactly as it does itself", () => {

@@ -34,7 +34,17 @@ function keysOf(text: string, reading: Reading, { stage, wasm }: Trial): number[
   const most = 5 * tokens + mostPieces + 7;
   const keys = stage.output(Int32Array, most + 1);
   const junk = keys.view[most];
-  const count = wasm.hashTokens(pointer, spellings, bounds, tokens, salt, asFormat1, disguises, mostPieces, keys.pointer);
+  const count = wasm.hashTokens(
+    pointer,
+    spellings,
+    bounds,
+    tokens,
+    salt,
+    asFormat1,
+    disguises,
+    mostPieces,
+    keys.pointer,
+  );
   expect(count).toBeLessThanOrEqual(most);
   expect(keys.view[most]).toBe(junk);
   return [...keys.read(count)];

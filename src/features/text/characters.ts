@@ -18,6 +18,8 @@ const FLAGS = /\p{RI}{2,100}/gu;
 const MARK = /\p{M}/u;
 /** A character that stands for more than this is a word or a phrase, and stays whole. */
 const LONGEST_EXPANSION = 4;
+/** The most bytes that one character folds to. */
+export const LONGEST_FOLD = 24;
 const MOST_CACHED = 20_000;
 
 /** What one character comes to. */
@@ -30,6 +32,8 @@ export interface Folded {
 }
 
 const utf8 = new TextEncoder();
+/** Encoding into this and copying is several times quicker than `encode`, which allocates a buffer. */
+const encoded = new Uint8Array(LONGEST_FOLD);
 const cache = new Map<number, Folded>();
 
 /** In a Latin word, any mark is decoration, and any letter of another script is a disguise. */
@@ -47,7 +51,7 @@ export function foldCharacter(code: number, inLatinWord: boolean): Folded {
 function fold(character: string, inLatinWord: boolean): Folded {
   // U+FE0F asks for the emoji form of a character, as in a keycap, and hides nothing.
   if (UNSEEN.test(character))
-    return { bytes: utf8.encode(""), spelling: 0, disguise: character === "\ufe0f" ? 0 : INVISIBLE };
+    return { bytes: new Uint8Array(), spelling: 0, disguise: character === "\ufe0f" ? 0 : INVISIBLE };
   const plain = decompose(character);
   let text = "";
   let spelling = 0;
@@ -65,7 +69,7 @@ function fold(character: string, inLatinWord: boolean): Folded {
     if (/\p{sc=Latn}/u.test(part)) disguise |= part < "ɐ" ? 0 : STYLED;
     else if (inLatinWord) disguise |= OTHER_SCRIPT;
   }
-  return { bytes: utf8.encode(text), spelling, disguise };
+  return { bytes: encoded.slice(0, utf8.encodeInto(text, encoded).written), spelling, disguise };
 }
 
 /** Two of the letters that make flags are a flag, but a run of them may also spell a word. This gives both readings. */

@@ -1,12 +1,10 @@
 import { type Bytes, scratch } from "../../wasm/heap.js";
-import { foldCharacter, INVISIBLE, STACKED_MARKS, spellFlags } from "./characters.js";
+import { foldCharacter, INVISIBLE, LONGEST_FOLD, STACKED_MARKS, spellFlags } from "./characters.js";
 
 const SPACE = 0x20;
 const EMOJI_JOINER = 0x200d;
 /** Vietnamese puts two marks on a letter, and classical Greek three. */
 const MOST_MARKS = 3;
-/** The most bytes that one character folds to. */
-const LONGEST_FOLD = 24;
 
 const isLatin = (code: number): boolean => ((code | 0x20) - 0x61) >>> 0 < 26;
 const isJoiner = (code: number): boolean => code >> 1 === 0x200c >> 1;

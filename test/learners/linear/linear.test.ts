@@ -25,8 +25,8 @@ test("`weights` bounds the model under endless new words, and the telling ones s
   const { bytes } = bounded.status();
   for (const chunk of chunks.slice(10)) {
     learn(bounded, chunk);
-    // Four bytes a weight. Padding is not saved, which leaves room for the keys.
-    expect(sizeOf(bounded)).toBeLessThan(4 * 4_096);
+    // A feature takes four weights of the limit, and saves two of them and its key. The rest is the score history.
+    expect(sizeOf(bounded)).toBeLessThan((12 * 4_096) / 4 + 12_000);
   }
   expect(bounded.status().bytes).toBeLessThan(1.1 * bytes);
   expect(sizeOf(classifierAfter({ learner: "linear" }, ...chunks))).toBeGreaterThan(10 * 4 * 4_096);
