@@ -38,7 +38,7 @@ describe.each(["auto", "linear"] as const)("%s, having learned plain messages", 
     onTestFinished(() => own.dispose());
     const { rows, labels } = messages(4_000, 1, 0);
     own.learnMany(rows, labels);
-    for (const name of PADDINGS) expect(recall(own, messages(750, 2, 0), name), name).toBeGreaterThan(0.6);
+    for (const name of PADDINGS) expect(recall(own, messages(750, 2, 0), name), name).toBeGreaterThan(0.8);
   });
 
   test("goes on from a save exactly as it does itself", () => {

@@ -13,6 +13,6 @@ describe.each([
     const [learned, probe] = [messagesIn(language, 600, 1), messagesIn(language, 150, 2)];
     model.learnMany(learned.rows, learned.labels);
     const right = model.predictMany(probe.rows).filter(({ label }, row) => label === probe.labels[row]);
-    expect(right.length / probe.rows.length).toBeGreaterThan(0.9);
+    expect(right.length / probe.rows.length).toBeGreaterThan(0.95);
   });
 });

@@ -86,7 +86,8 @@ function decompose(character: string): string {
   const boxed = code >= 0x1f1e6 ? code - 0x1f1e6 : code >= 0x1f150 && code < 0x1f190 ? (code - 0x1f150) % 32 : 26;
   if (boxed < 26) return String.fromCharCode(97 + boxed);
   const parts = character.normalize("NFKD").replace(/^\((.)\)$/, "$1");
-  const isWord = parts.length > LONGEST_EXPANSION || (parts.match(STANDALONE)?.length ?? 0) > 2;
+  const isWord =
+    parts.length > LONGEST_EXPANSION || (parts.match(STANDALONE)?.length ?? 0) > 1 + Number(/\p{L}/u.test(character));
   return isWord ? character : parts;
 }
 

@@ -12,7 +12,7 @@ import { MANY_FEATURES } from "../parts/scaling.js";
 import type { Scores } from "../parts/scores.js";
 import { type SamplingContext, withReservoir } from "../with-reservoir.js";
 import { LinearModel } from "./linear-model.js";
-import { padRareRows } from "./padding.js";
+import { padMessages } from "./padding.js";
 import { Rehearsal } from "./rehearsal.js";
 import { WeightTable } from "./weight-table.js";
 
@@ -94,7 +94,7 @@ export class Linear implements Learner {
       model.pivot = Math.min(MOST_PIVOT, chunk.entryCount / chunk.count);
     if (this.chunks === 0) this.learnRows(chunk, 0, chunk.count);
     if (this.chunks++ < REPLAYED_CHUNKS) this.learnRows(chunk, 0, chunk.count);
-    const padded = model.pivot > 0 && padRareRows(chunk, this.context);
+    const padded = model.pivot > 0 && padMessages(chunk, this.context);
     if (padded) this.train(padded, 0, padded.count, TOLERANCE);
     this.rehearsal.endChunk();
     model.dropWeakFeatures(this.options.weights);

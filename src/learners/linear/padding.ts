@@ -6,26 +6,31 @@ import type { SamplingContext } from "../with-reservoir.js";
 
 const padded = new Batch(scratch);
 
-/** A heavier copy costs accuracy on plain text. */
-const COPY_WEIGHT = 0.05;
+/** A heavier copy of a rare message costs accuracy on plain text. */
+const RARE_WEIGHT = 0.15;
 /** The entries of about 80 words. */
 const MOST_PADDING = 400;
 /** Between classes of like size, there is no telling which would hide in the other. */
 const LEAST_COMMON_SHARE = 0.6;
-const MOST_COPIES = 32;
+const MOST_COPIES = 16;
 
 /**
  * Spam that is padded with innocent words is still spam, but no stream says so until it is too late. This makes a light
- * copy of a chunk's last rare messages, each followed by a stretch of stored common ones.
+ * copy of a chunk's last rare messages, each followed by a stretch of stored common ones. As many common messages are
+ * padded likewise, so that padding itself says nothing.
  */
-export function padRareRows(chunk: Batch, { reservoir, random }: SamplingContext): Batch | undefined {
+export function padMessages(chunk: Batch, { reservoir, random }: SamplingContext): Batch | undefined {
   const { commonest, shares } = reservoir.usual;
   if (chunk.classCount !== 2 || !(shares[commonest] > LEAST_COMMON_SHARE)) return undefined;
   // Long messages are hard to outvote, and there the copies cost more than they save.
   if (2 * chunk.entryCount > MOST_PADDING * chunk.count) return undefined;
   const common = reservoir.rowsOf(commonest);
   padded.reset(chunk);
-  for (const row of chunk.rowsByClass()[1 - commonest].slice(-MOST_COPIES)) {
+  const byClass = chunk.rowsByClass().map((rows) => rows.slice(-MOST_COPIES));
+  for (const row of byClass[1 - commonest].flatMap((rare, index) => [
+    rare,
+    ...byClass[commonest].slice(index, index + 1),
+  ])) {
     const start = padded.entryCount;
     let end = padded.appendRange(chunk, row, row + 1).entryCount;
     const length = Math.floor(Math.min(MOST_PADDING, common.entryCount) * random.fraction());
@@ -36,7 +41,7 @@ export function padRareRows(chunk: Batch, { reservoir, random }: SamplingContext
     end = start + dropRepeats(padded.keys, start, end - start);
     padded.values.view.fill(1, ownEnd, end);
     padded.offsets.view[padded.count] = end;
-    padded.weights.view[padded.count - 1] *= COPY_WEIGHT;
+    if (chunk.labels.view[row] !== commonest) padded.weights.view[padded.count - 1] *= RARE_WEIGHT;
   }
   return padded.count > 0 ? padded : undefined;
 }
