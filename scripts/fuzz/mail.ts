@@ -72,6 +72,7 @@ export const MAIL_SHAPES: Record<string, Shape> = {
     `${multipart("b")}\nhello\n--b\nContent-Type: text/html\n\n`,
     "<a href=<!-- <style ",
   ),
+  "quotes beside HTML": around(`${multipart("b")}Content-Type: text/html\n\na\n--b\n\n`, '"'),
   "unclosed elements": html("", "<div>a"),
   "unmatched end tags": html("", "<b></i>"),
   "unclosed foreign elements": html("", "<b><svg></b>"),

@@ -2,7 +2,7 @@ import { checkLimit } from "./limits.js";
 
 /** Each captures a link's authority: its user, host and port. */
 const HREF = /^[\0- ]*(?:(?:https?|ftp):[/\\]*|[/\\]{2,}|(?=www\.))([^/\\?#]*)/i;
-const LINK_IN_TEXT = /(?:(?:https?|ftp):\/\/|(?<![\w.@-])(?=www\.))([^\s/\\?#<>"]+)/gi;
+const LINK_IN_TEXT = /(?:(?:https?|ftp):\/\/|(?<![\w.@-])(?=www\.))([^\s/\\?#<>"]+?)(?=[\s/\\?#<>"]|https?:\/\/|$)/gi;
 
 /** Up to the port, or to the punctuation after a link in a sentence. */
 const HOST = /^(?:\[[\da-f:.]{2,45}\]|[\p{L}\p{M}\p{N}\p{So}._%。．-]{1,1000})/iu;

@@ -1,7 +1,9 @@
-import type { Address, Attachment, Email } from "postal-mime";
+import type { Address, Attachment } from "postal-mime";
 import { hostName, linkHosts } from "./hosts.js";
 import { visibleContent } from "./html/visible-content.js";
 import { checkLimit } from "./limits.js";
+import type { ParsedMail } from "./parse-mail.js";
+import type { TextPart } from "./parts-parser.js";
 
 /** A mail as a row. The arrays are sets of categories, sorted. */
 export type MailRow = {
@@ -27,20 +29,36 @@ const VERDICT_TAG = new RegExp(
 
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
-export function mailRow(email: Email): MailRow {
-  // Mail programs show the HTML where there is a choice, so the plain alternative is free to be a decoy.
-  const { text, links } = email.html ? visibleContent(email.html) : { text: email.text?.trim() ?? "", links: [] };
-  checkLimit("characters of text", text.length);
+export function mailRow(email: ParsedMail): MailRow {
+  const { text, links } = readParts(email.parts);
   return {
-    subject: withPunctuation(email.subject ?? "")
-      .replace(VERDICT_TAG, "")
-      .trim(),
+    subject: withoutVerdict(withPunctuation(email.subject ?? "")),
     body: withPunctuation(text),
     senderDomain: domainOf(email.from),
     replyToDomain: domainOf(email.replyTo?.[0]),
     linkHosts: linkHosts(links, text),
     attachmentTypes: [...new Set(email.attachments.flatMap(typesOf))].sort(),
   };
+}
+
+/** Each HTML part is a page of its own, but the limits are on the whole mail. */
+function readParts(parts: readonly TextPart[]): { text: string; links: string[] } {
+  let [text, elements] = ["", 0];
+  const links: string[][] = [];
+  for (const part of parts) {
+    const page = part.kind === "html" ? visibleContent(part.text) : undefined;
+    const shown = page?.text ?? (part.kind === "plain" ? part.text.trim() : withoutVerdict(part.text));
+    text += text && shown ? `\n${shown}` : shown;
+    elements += page?.elements ?? 0;
+    links.push(page?.links ?? []);
+    checkLimit("characters of text", text.length);
+    checkLimit("HTML elements", elements);
+  }
+  return { text, links: links.flat() };
+}
+
+function withoutVerdict(subject: string): string {
+  return subject.replace(VERDICT_TAG, "").trim();
 }
 
 /** Node 20 decodes Windows-1252's quotes and dashes as control characters, where a browser does not. */

@@ -47,9 +47,30 @@ test.each([
   ['a<font color=#FFF>x</font>b<table bgcolor=navy><td style="color:white">c', "a b\nc"],
   ["a<i class='b c'>x</i><style>.c,#d{display:none}@media print{i{display:none}}</style><i>b</i>", "ab"],
   ["<table><td hidden>x<td>a<td>b</table>c<td>d</div>e", "a\nb\ncde"],
+  ["<style>@import url(a);p.b{display:none}</style><p class=b>x</p><i class=b>a", "a"],
+  ['<style>i{display:none!important}</style><i style="display:block">x</i>a', "a"],
+  ['<p style="display:none!important;display:block">x<p hidden style="display:block">a', "a"],
+  ['<p style="opacity:.01">x<p style="opacity:2%">x<p style="color:#fefffd">x<p style="color:#ccc;opacity:.5">a', "a"],
   [`${"<font>".repeat(5000)}a`, "a"],
 ])("HTML %# gives its visible text", async (markup, body) => {
   expect((await readMail(html(markup))).body).toBe(body);
+});
+
+test.each(["<div hidden>x", "<!--", "<script>", '<a href="', "<style>p,div{display:none}</style>"])(
+  "%s in one part hides nothing in the next",
+  async (markup) => {
+    expect((await readMail(multipart("mixed", [html(`a${markup}`), html("<p>b"), "\n<c>"]))).body).toBe("a\nb\n<c>");
+  },
+);
+
+test("a forwarded mail gives its subject and text, without a verdict", async () => {
+  const forwarded = "Content-Type: message/rfc822\n\nSubject: [SPAM] b\nDate: 1 Jan 2001 10:00 +0000\n\nc";
+  expect((await readMail(multipart("mixed", ["\na", forwarded]))).body).toBe("a\nb\nc");
+});
+
+test("a form's host counts, and so does each of two links with no space between", async () => {
+  const { linkHosts } = await readMail(html("<form action=//a.test>http://b.test,https://c.test"));
+  expect(linkHosts).toEqual(["a.test", "b.test", "c.test"]);
 });
 
 test("real spam in base64, quoted-printable or HTML is scored as its plain text is", async () => {
@@ -107,6 +128,8 @@ describe("limits", () => {
     ["32 levels of parts", () => nested(33)],
     ["8 levels of forwarded mail", () => `${"Content-Type: message/rfc822\n\n".repeat(9)}a`],
     ["200000 HTML elements", () => html("<b>".repeat(200_001))],
+    ["200000 HTML elements", () => multipart("mixed", Array(2).fill(html("<br>".repeat(100_001))))],
+    ["4000000 characters of text", () => multipart("mixed", [html("a"), `\n${'"'.repeat(4_000_000)}`])],
     ["4000000 characters of text", () => `To: a\n\n${"a".repeat(4_000_001)}`],
     ["10000 link hosts", () => `To: a\n\n${hosts(10_001)}`],
   ])("a mail past %s is refused", async (limit, make) => {

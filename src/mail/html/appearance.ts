@@ -11,6 +11,9 @@ export interface Appearance {
 
 const NORMAL_PIXELS = 16;
 const LEGIBLE_PIXELS = 2;
+const LEGIBLE_OPACITY = 0.05;
+/** Of 255, in red, green or blue. */
+const LEGIBLE_CONTRAST = 12;
 const OFF_SCREEN_PIXELS = -999;
 const PIXELS_BY_UNIT: Record<string, number | undefined> = { "": 1, px: 1, pt: 4 / 3, rem: NORMAL_PIXELS };
 
@@ -39,7 +42,13 @@ export function inherit(parent: Appearance, style: Style): Appearance {
 export function showsText(appearance: Appearance, knowsColours: boolean): boolean {
   const { isRemoved, isInvisible, fontPixels, colour, background } = appearance;
   if (isRemoved || isInvisible || fontPixels < LEGIBLE_PIXELS || colour === "transparent") return false;
-  return !knowsColours || colour !== background;
+  return !knowsColours || standsOut(colour, background);
+}
+
+function standsOut(colour: string, background: string): boolean {
+  if (![colour, background].every((each) => /^[\da-f]{6}$/.test(each))) return colour !== background;
+  const level = (hex: string, at: number): number => Number.parseInt(hex.slice(at, at + 2), 16);
+  return [0, 2, 4].some((at) => Math.abs(level(colour, at) - level(background, at)) >= LEGIBLE_CONTRAST);
 }
 
 function isOwn(value: string | undefined): value is string {
@@ -51,7 +60,7 @@ function removes(style: Style): boolean {
   const isPositioned = style.position === "absolute" || style.position === "fixed";
   return (
     style.display === "none" ||
-    Number.parseFloat(style.opacity ?? "") === 0 ||
+    Number.parseFloat(style.opacity ?? "") / (style.opacity?.endsWith("%") ? 100 : 1) < LEGIBLE_OPACITY ||
     (style.overflow === "hidden" && lengths("height", "max-height", "width", "max-width").includes(0)) ||
     lengths("text-indent", ...(isPositioned ? ["left", "top"] : [])).some((length) => length <= OFF_SCREEN_PIXELS)
   );

@@ -3,10 +3,11 @@ import { type Appearance, BLANK_PAGE, inherit, showsText } from "./appearance.js
 import { Styles } from "./styles.js";
 import { BLOCKS, walkHtml } from "./walk.js";
 
+const LINKS = new Set(["a", "area", "base"]);
 const NEVER_SHOWN = new Set(["script", "style", "title", "template", "iframe", "noembed", "noframes", "datalist"]);
 
-/** The text that a reader of this HTML sees, a line a block, and the `href` of each link. */
-export function visibleContent(html: string): { text: string; links: string[] } {
+/** The text that a reader of this HTML sees, a line a block, and where each link or form leads. */
+export function visibleContent(html: string): { text: string; links: string[]; elements: number } {
   const sheet = styleSheet(html);
   const styles = new Styles(sheet);
   const knowsColours = !/color|background/i.test(sheet);
@@ -17,13 +18,13 @@ export function visibleContent(html: string): { text: string; links: string[] } 
   const breakAt = (name: string): void => {
     if (!current.isRemoved && (BLOCKS.has(name) || name === "br" || name === "option")) lines.end();
   };
-  walkHtml(html, {
+  const elements = walkHtml(html, {
     open(name, attributes) {
       ancestors.push(current);
       current = inherit(current, NEVER_SHOWN.has(name) ? { display: "none" } : styles.of(name, attributes));
       breakAt(name);
-      const href = attributes.get("href");
-      if (href && !current.isRemoved && (name === "a" || name === "area" || name === "base")) links.push(href);
+      const href = name === "form" ? attributes.get("action") : LINKS.has(name) && attributes.get("href");
+      if (href && !current.isRemoved) links.push(href);
     },
     close(name) {
       breakAt(name);
@@ -35,7 +36,7 @@ export function visibleContent(html: string): { text: string; links: string[] } 
       else if (!current.isRemoved && showsText({ ...BLANK_PAGE, fontPixels: current.fontPixels }, true)) lines.add(" ");
     },
   });
-  return { text: lines.text, links };
+  return { text: lines.text, links, elements };
 }
 
 /** A sheet also applies to the elements before it, so it takes a pass of its own. */

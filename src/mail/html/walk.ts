@@ -49,12 +49,12 @@ const SIBLINGS: ReadonlyMap<string, [siblings: string[], parents: string[]]> = n
 class OpenElements {
   readonly #stack: string[] = [];
   readonly #depthsByName = new Map<string, number[]>();
-  #count = 0;
+  count = 0;
 
   constructor(private readonly visitor: Visitor) {}
 
   start(name: string, attributes: Attributes): void {
-    checkLimit("HTML elements", ++this.#count);
+    checkLimit("HTML elements", ++this.count);
     if (TABLE_PARTS.has(name) && this.#depthOf("table") < 0) return;
     if (BLOCKS.has(name)) this.#endSiblings(["p"], ["table"]);
     const rule = SIBLINGS.get(name);
@@ -92,8 +92,8 @@ class OpenElements {
   }
 }
 
-/** Visits the elements and the decoded text in order, in time that is linear in the length. */
-export function walkHtml(html: string, visitor: Visitor): void {
+/** Visits the elements and the decoded text in order, in time that is linear in the length, and counts the elements. */
+export function walkHtml(html: string, visitor: Visitor): number {
   const elements = new OpenElements(visitor);
   const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
   let [tag, attribute, value] = ["", "", ""];
@@ -134,4 +134,5 @@ export function walkHtml(html: string, visitor: Visitor): void {
   );
   tokenizer.write(html);
   tokenizer.end();
+  return elements.count;
 }
