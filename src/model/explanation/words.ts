@@ -8,7 +8,7 @@ const LETTER = `(?:${BASE}${MARKS})`;
 const END = `(?![${ATTACHED}]|${BASE})`;
 const PATH = '[^\\s<>"]{0,2000}[\\p{L}\\p{N}/=]';
 
-const SPELT_OUT = `${LETTER}([ .-])${LETTER}(?:\\1${LETTER}){1,99}${END}`;
+const SPELT_OUT = `${LETTER}([ \\p{P}])${LETTER}(?:\\1${LETTER}){1,99}${END}`;
 const PLAIN = `${LETTER}(?:(?:['’]|(?<=\\d)[.,](?=\\d))?${LETTER}){0,999}`;
 const REST_OF_LINK = `://${PATH}|(?:[-.+_@]${LETTER}{1,64}){0,8}\\.[a-z]{2,24}${END}(?:[/?]${PATH})?`;
 const SYMBOL = `\\p{RI}{2}|[\\p{S}${UNSPACED}]${MARKS}(?:(?:\\p{EMod}|(?<=\\u200d)\\p{ExtPict})${MARKS}){0,9}`;

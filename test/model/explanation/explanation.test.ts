@@ -16,6 +16,7 @@ test.each([
   ["Don't pay £1,250.75, ok?", ["Don't", "pay", "£", "1,250.75", "ok"]],
   ["f\u200br\u00ade\u200be fr\u0435\u0435 ꜰʀᴇᴇ ⓕⓡⓔⓔ", ["f\u200br\u00ade\u200be", "fr\u0435\u0435", "ꜰʀᴇᴇ", "ⓕⓡⓔⓔ"]],
   ["f r e e  c.a.s.h w-i-n a b cd", ["f r e e", "c.a.s.h", "w-i-n", "a", "b", "cd"]],
+  ["o_f_f_e_r w*i*n c·a·s·h", ["o_f_f_e_r", "w*i*n", "c·a·s·h"]],
   ["(https://pay.example.test/a?x=1), www.a-b.test/c.", ["https://pay.example.test/a?x=1", "www.a-b.test/c"]],
   ["jo.b+x@mail.example.test, well-known.Next", ["jo.b+x@mail.example.test", "well", "known", "Next"]],
   ["Vie\u0323\u0302t हिन्दी می\u200cروم 免费ok", ["Vie\u0323\u0302t", "हिन्दी", "می\u200cروم", "免", "费", "ok"]],
