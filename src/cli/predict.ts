@@ -21,6 +21,7 @@ import { printLines } from "./terminal.js";
 interface PredictFlags extends FileFlags, Pick<EventFlags, "dateOrder"> {
   model: string;
   id?: string;
+  explain?: boolean;
 }
 
 export function addPredictCommand(program: Command): void {
@@ -32,6 +33,7 @@ export function addPredictCommand(program: Command): void {
   command
     .requiredOption("--model <file>", "the model, full or predict-only")
     .option("--id <column>", "copy this column to the output, as id")
+    .option("--explain", "add the reasons for each prediction")
     .action(predict);
 }
 
@@ -69,9 +71,11 @@ async function predict(argument: string | undefined, flags: PredictFlags): Promi
       const rowIds = ids?.take(rows, lines) ?? (batch as MailBatch).places;
       events.readDates(batch);
       for (const row of rows) blankOtherColumns(row, isInput);
-      atLines(name, lines, () => predictInOrder(model, rows)).forEach((prediction, index) => {
-        output.push(JSON.stringify({ id: rowIds?.[index], ...prediction }));
-      });
+      atLines(name, lines, () => (flags.explain ? explainInOrder : predictInOrder)(model, rows)).forEach(
+        (prediction, index) => {
+          output.push(JSON.stringify({ id: rowIds?.[index], ...prediction }));
+        },
+      );
       // The wrong file prints nothing.
       if (!columns.passed) continue;
       if (process.stdout.isTTY) progress.clear();
@@ -87,6 +91,14 @@ async function predict(argument: string | undefined, flags: PredictFlags): Promi
 /** Each event joins the history of those after it, in memory only. With no id, it waits for no label. */
 function predictInOrder(model: Model, rows: readonly Row[]): Prediction[] {
   return model instanceof EventClassifier ? model.scoreMany(rows) : model.predictMany(rows);
+}
+
+function explainInOrder(model: Model, rows: readonly Row[]): Prediction[] {
+  return rows.map((row) => {
+    const explanation = model.explain(row);
+    if (model instanceof EventClassifier) model.score(row);
+    return explanation;
+  });
 }
 
 /** Strings in a column that the model never saw would still be hashed, and dilute the rest of the row. */

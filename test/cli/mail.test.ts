@@ -48,6 +48,12 @@ test("predict takes standard input as one mail, whatever lines it holds", () => 
   ]);
 });
 
+test("predict --explain gives the library's reasons", async () => {
+  const expected = Classifier.load(read("mail.model")).explain(await readMail(mail(51)));
+  expect(expected.reasons).not.toEqual([]);
+  expect(parseLines(succeed("predict --model mail.model --explain", mail(51)))).toEqual([expected]);
+});
+
 test("what cannot be read is named, and the rest is kept", () => {
   mkdirSync(join(cwd, "mixed"));
   write("mixed/1.eml", TOO_DEEP);
