@@ -34,31 +34,33 @@ function read(bytes: v128): v128 {
   return v128.or(v128.and(plain, kept), i8x16.swizzle(digits, i8x16.sub(bytes, i8x16.splat(0x30))));
 }
 
-/** An arbitrary byte over 127 for each consonant, and 0 for all else. */
+/** Numbers the consonants from 0 to 15, with j as g, q and x as k, and z as s. All else is -1. */
 @inline
 function consonantCodes(letters: v128): v128 {
-  const aToP = i8x16(0, -93, -18, -120, 0, -47, -71, -5, 0, -108, -33, 0, -59, -84, 0, -12);
-  const qToZ = i8x16(-101, -26, -127, -65, 0, -40, -114, -53, -2, -78, 0, 0, 0, 0, 0, 0);
-  return v128.or(
-    i8x16.swizzle(aToP, i8x16.sub(letters, i8x16.splat(0x61))),
-    i8x16.swizzle(qToZ, i8x16.sub(letters, i8x16.splat(0x71))),
-  );
+  const aToP = i8x16(0, 1, 2, 3, 0, 4, 5, 6, 0, 5, 7, 0, 8, 9, 0, 10);
+  const qToZ = i8x16(7, 11, 12, 13, 0, 14, 15, 7, 16, 12, 0, 0, 0, 0, 0, 0);
+  const first = i8x16.swizzle(aToP, i8x16.sub(letters, i8x16.splat(0x61)));
+  return i8x16.sub(v128.or(first, i8x16.swizzle(qToZ, i8x16.sub(letters, i8x16.splat(0x71)))), i8x16.splat(1));
 }
 
-/** Writes a key for each word's first letter and its consonants, in any order. Returns the end of the keys. */
+/** Writes a key for each word's first letter and the set of its consonants. Returns the end of the keys. */
 @inline
 function hashOutlines(text: usize, codes: usize, bounds: usize, end: usize, salt: u32, keys: usize): usize {
   const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   for (let token = bounds; token < end; token += 8) {
     const start = startOf(token);
-    const size = endOf(token) - start;
-    const own = v128.and(v128.load(codes + start), i8x16.lt_u(places, i8x16.splat(<i8>size)));
-    const low = i16x8.extend_low_i8x16_u(own),
-      high = i16x8.extend_high_i8x16_u(own);
-    const squares = i32x4.add(i32x4.dot_i16x8_s(low, low), i32x4.dot_i16x8_s(high, high));
-    const halves = i64x2.extract_lane(squares, 0) + i64x2.extract_lane(squares, 1);
-    store<u32>(keys, ((u32(halves + (halves >> 32)) << 8) | load<u8>(text + start)) ^ ~salt);
-    keys += i32(popcnt(i8x16.bitmask(own)) > 1) << 2;
+    const own = v128.or(v128.load(codes + start), i8x16.ge_u(places, i8x16.splat(<i8>min(16, endOf(token) - start))));
+    const low = i8x16.swizzle(i64x2(0x8040201008040201, 0), own),
+      high = i8x16.swizzle(i64x2(0, 0x8040201008040201), own);
+    const bits = v128.or(
+      i8x16.shuffle(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
+      i8x16.shuffle(low, high, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31),
+    );
+    const quarters = i64x2.extract_lane(bits, 0) | i64x2.extract_lane(bits, 1);
+    const halves = u32(quarters | (quarters >> 32));
+    const set = (halves | (halves << 16)) & 0xffff0000;
+    store<u32>(keys, (set | load<u8>(text + start)) ^ salt);
+    keys += i32(popcnt(set) > 1) << 2;
   }
   return keys;
 }

@@ -8,10 +8,9 @@ const textsOf = ({ rows, labels }: Messages, label: string): string[] => rows.fi
 const spamScores = (model: Classifier, rows: string[]): number[] =>
   model.predictMany(rows).map(({ probabilities }) => probabilities.spam);
 
-/** At one false alarm in 200. */
-function recall(model: Classifier, probe: Messages, name: Disguise): number {
+function recall(model: Classifier, probe: Messages, name: Disguise, falseAlarms = FALSE_ALARMS): number {
   const ham = textsOf(probe, "ham");
-  const threshold = spamScores(model, ham).sort((a, b) => b - a)[Math.floor(FALSE_ALARMS * ham.length)];
+  const threshold = spamScores(model, ham).sort((a, b) => b - a)[Math.floor(falseAlarms * ham.length)];
   const scores = spamScores(model, disguise(name, textsOf(probe, "spam"), ham));
   return scores.filter((score) => score > threshold).length / scores.length;
 }
@@ -28,8 +27,12 @@ describe.each(["auto", "linear"] as const)("%s, having learned plain messages", 
   afterAll(() => model.dispose());
   model.learnMany(learned.rows, learned.labels);
 
-  test.each(DISGUISES.filter((name) => !PADDINGS.includes(name)))("catches spam: %s", (name) => {
-    expect(recall(model, probe, name)).toBeGreaterThan(LOSSY.includes(name) ? 0.5 : 0.9);
+  test.each(DISGUISES.filter((name) => ![...PADDINGS, ...LOSSY].includes(name)))("catches spam: %s", (name) => {
+    expect(recall(model, probe, name)).toBeGreaterThan(0.9);
+  });
+
+  test.each(LOSSY)("catches most spam at one false alarm in twenty: %s", (name) => {
+    expect(recall(model, probe, name, 0.05)).toBeGreaterThan(0.8);
   });
 
   // Harder than real padding: half of these words never occur in spam. Format 1 caught a sixth of it.

@@ -8,9 +8,7 @@ const keys = scratch.block(Int32Array);
 
 /** Without pieces. */
 function keysOf(text: string): number[] {
-  const hasher = new TextHasher(false);
-  hasher.load(text);
-  return [...keys.read(hasher.writeTokens(field, keys, 0))];
+  return [...keys.read(new TextHasher(false).write(field, text, "text", keys, 0, false))];
 }
 
 /** The host, the domain and the shape: what a text gives beyond its loose words. */
@@ -65,4 +63,11 @@ test("a word spelt in the letters of flags is read", () => {
 
 test("half a surrogate pair parts words", () => {
   expect(keysOf("\udc00free\ud83dcash\ud83d")).toEqual(keysOf("free cash"));
+});
+
+test.each([
+  ["symbols between its letters", "p\u2800r\u2800i\u2800z\u2800e"],
+  ["a right-to-left override", "\u202eezirp\u202c"],
+])("a word is read through %s", (_name, text) => {
+  expect(keysOf(text)).toEqual(expect.arrayContaining(keysOf("prize")));
 });

@@ -31,7 +31,7 @@ function keysOf(text: string, reading: Reading, { stage, wasm }: Trial): number[
   const spellings = spelling === undefined ? 0 : stage.put(new Uint16Array(bytes.length).fill(spelling));
   const bounds = stage.output(Int32Array, bytes.length + 1).pointer;
   const tokens = wasm.findTokens(pointer, bytes.length, bounds);
-  const most = 5 * tokens + mostPieces + 7;
+  const most = 5 * tokens + mostPieces + 10;
   const keys = stage.output(Int32Array, most + 1);
   const junk = keys.view[most];
   const count = wasm.hashTokens(
@@ -43,6 +43,7 @@ function keysOf(text: string, reading: Reading, { stage, wasm }: Trial): number[
     asFormat1,
     disguises,
     mostPieces,
+    stage.output(Uint8Array, 2 * bytes.length + 32).pointer,
     keys.pointer,
   );
   expect(count).toBeLessThanOrEqual(most);

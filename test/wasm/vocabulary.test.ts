@@ -11,7 +11,7 @@ test("admitKeys and findSlots match their twins, batch after batch in a crowded 
     const keysBySlot = stage.output(Int32Array, 64);
     const slots = stage.output(Int32Array, count);
     let size = 0;
-    for (const withPieces of [false, true, false]) {
+    for (const withPieces of [false, true, true]) {
       const keys = inputs.ints(count, kinds).map((key) => key | 0x80000000);
       wasm.findSlots(table, 63, stage.put(keys), count, true, slots.pointer);
       expect([...slots.read(count)]).toEqual(twin.findSlots(vocabulary, [...keys]));

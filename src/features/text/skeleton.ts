@@ -2,6 +2,9 @@ import { type Bytes, scratch } from "../../wasm/heap.js";
 import { foldCharacter, INVISIBLE, LONGEST_FOLD, STACKED_MARKS, spellFlags } from "./characters.js";
 
 const SPACE = 0x20;
+const STAR = 0x2a;
+/** Text that is written backwards, and shown forwards by a right-to-left override. */
+const OVERRIDDEN = /\u202e([^\u202c\n]*)/g;
 const EMOJI_JOINER = 0x200d;
 /** Vietnamese puts two marks on a letter, and classical Greek three. */
 const MOST_MARKS = 3;
@@ -24,7 +27,7 @@ export class Skeleton {
 
   /** Returns its length in bytes. */
   write(given: string): number {
-    const text = spellFlags(given);
+    const text = spellFlags(given).replace(OVERRIDDEN, (_, run: string) => [...run, "\u200b"].reverse().join(""));
     let length = 0;
     let inLatinWord = false;
     let previous = 0;
@@ -55,6 +58,12 @@ export class Skeleton {
           inLatinWord || (index + 1 < text.length && isLatin(text.charCodeAt(index + 1))),
         );
         const added = folded.bytes;
+        // A symbol between single letters parts them as a star would.
+        const isSpacer = inLatinWord && added[0] === SPACE && (length < 2 || !isLatin(bytes[length - 2]));
+        if (isSpacer && isLatin(text.charCodeAt(index + 1)) && !isLatin(text.charCodeAt(index + 2))) {
+          bytes[length++] = STAR;
+          continue;
+        }
         for (let at = 0; at < added.length; at++) bytes[length++] = added[at];
         // A kana's voicing mark, or an emoji's joiner, comes after the space that sets it apart.
         const isApart = length === 0 || bytes[length - 1] === SPACE;

@@ -8,10 +8,12 @@ const padded = new Batch(scratch);
 
 /** A heavier copy of a rare message costs accuracy on plain text. */
 const RARE_WEIGHT = 0.15;
-/** The entries of about 80 words. */
-const MOST_PADDING = 400;
+/** Padding is up to this many messages of the usual length. */
+const MOST_PADDING = 5;
 /** Between classes of like size, there is no telling which would hide in the other. */
 const LEAST_COMMON_SHARE = 0.6;
+/** The entries of about 40 words. Among longer messages, copies cost accuracy and resist padding no better. */
+const LONGEST_USUAL = 200;
 const MOST_COPIES = 16;
 
 /**
@@ -22,18 +24,16 @@ const MOST_COPIES = 16;
 export function padMessages(chunk: Batch, { reservoir, random }: SamplingContext): Batch | undefined {
   const { commonest, shares } = reservoir.usual;
   if (chunk.classCount !== 2 || !(shares[commonest] > LEAST_COMMON_SHARE)) return undefined;
-  // Long messages are hard to outvote, and there the copies cost more than they save.
-  if (2 * chunk.entryCount > MOST_PADDING * chunk.count) return undefined;
+  if (chunk.entryCount > LONGEST_USUAL * chunk.count) return undefined;
   const common = reservoir.rowsOf(commonest);
+  const longest = Math.min((MOST_PADDING * chunk.entryCount) / chunk.count, common.entryCount);
   padded.reset(chunk);
   const byClass = chunk.rowsByClass().map((rows) => rows.slice(-MOST_COPIES));
-  for (const row of byClass[1 - commonest].flatMap((rare, index) => [
-    rare,
-    ...byClass[commonest].slice(index, index + 1),
-  ])) {
+  const inTurn = byClass[1 - commonest].flatMap((rare, at) => [rare, ...byClass[commonest].slice(at, at + 1)]);
+  for (const row of inTurn) {
     const start = padded.entryCount;
     let end = padded.appendRange(chunk, row, row + 1).entryCount;
-    const length = Math.floor(Math.min(MOST_PADDING, common.entryCount) * random.fraction());
+    const length = Math.floor(longest * random.fraction());
     const from = Math.floor((common.entryCount - length) * random.fraction());
     padded.reserve(padded.count, end + length);
     const [keys, padding, ownEnd] = [padded.keys.view, common.keys.view, end];
