@@ -71,6 +71,7 @@ function binSixteen(first: usize, rowBytes: i32, centre: v128, edges: usize, edg
   const c = fourOffsets(first + 8 * rowBytes, rowBytes, centre);
   const d = fourOffsets(first + 12 * rowBytes, rowBytes, centre);
   if (edgeCount > 8 && edgeCount < 16) return searchSixteen(a, b, c, d, edges, edgeCount);
+  if (edgeCount > 28) return searchThirtyTwo(a, b, c, d, edges);
   let binsA = i32x4.splat(0),
     binsB = binsA,
     binsC = binsA,
@@ -125,6 +126,45 @@ function searchFour(values: v128, edges: usize, firsts: v128, seconds: v128, thi
     base,
     minusReached(values, i8x16.swizzle(firsts, lane), i8x16.swizzle(seconds, lane), i8x16.swizzle(thirds, lane)),
   );
+}
+
+/** Ten comparisons instead of thirty-one: three find a value's group of eight edges, and seven its place in the group. */
+@inline
+function searchThirtyTwo(a: v128, b: v128, c: v128, d: v128, edges: usize): v128 {
+  const first = v128.load32_splat(edges, 28),
+    second = v128.load32_splat(edges, 60),
+    third = v128.load32_splat(edges, 92);
+  const groups = i8x16.neg(
+    packBytes(
+      minusReached(a, first, second, third),
+      minusReached(b, first, second, third),
+      minusReached(c, first, second, third),
+      minusReached(d, first, second, third),
+    ),
+  );
+  const bases = i16x8.shl(groups, 2);
+  const bytes = i32x4.splat(0x03020100);
+  const laneA = v128.or(i8x16.shuffle(bases, bases, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3), bytes),
+    laneB = v128.or(i8x16.shuffle(bases, bases, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7), bytes),
+    laneC = v128.or(i8x16.shuffle(bases, bases, 8, 8, 8, 8, 9, 9, 9, 9, 10, 10, 10, 10, 11, 11, 11, 11), bytes),
+    laneD = v128.or(i8x16.shuffle(bases, bases, 12, 12, 12, 12, 13, 13, 13, 13, 14, 14, 14, 14, 15, 15, 15, 15), bytes);
+  let minusA = i32x4.splat(0),
+    minusB = minusA,
+    minusC = minusA,
+    minusD = minusA;
+  for (let at = edges; at < edges + 28; at += 4) {
+    // Lane g holds an edge of group g.
+    const own = v128.load32_lane(
+      at + 96,
+      v128.load32_lane(at + 64, v128.load32_lane(at + 32, v128.load32_zero(at), 1), 2),
+      3,
+    );
+    minusA = i32x4.add(minusA, f32x4.le(i8x16.swizzle(own, laneA), a));
+    minusB = i32x4.add(minusB, f32x4.le(i8x16.swizzle(own, laneB), b));
+    minusC = i32x4.add(minusC, f32x4.le(i8x16.swizzle(own, laneC), c));
+    minusD = i32x4.add(minusD, f32x4.le(i8x16.swizzle(own, laneD), d));
+  }
+  return i8x16.sub(i8x16.add(bases, bases), packBytes(minusA, minusB, minusC, minusD));
 }
 
 /** Minus the number of the three edges that each value reaches, since a true comparison is -1. */

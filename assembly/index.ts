@@ -11,9 +11,9 @@ export { classGradients, fitLeaves, growOblivious, obliviousWorkspaceBytes } fro
 export { scoreOblivious } from "./oblivious-scoring";
 export { embedPoints } from "./points";
 export { sortDoubles } from "./sorting";
-export { copyWords, fillFloats, gatherDense, gatherSparse, sameWords } from "./rows";
+export { copyWords, fillFloats, gatherDense, gatherSparse, sameWords, scatterColumn } from "./rows";
 export { sampleRows } from "./sampling";
-export { addScaled, logarithms, scale, softmax } from "./scores";
+export { addScaled, logarithms, scale, softmax, writeShares } from "./scores";
 export { errorProducts, stackingSlopes } from "./stacking";
 export { dropRepeats, hashText } from "./keys";
 export { findTokens } from "./text/bounds";

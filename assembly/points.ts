@@ -7,6 +7,13 @@ function squash(value: f64): f32 {
   return held / (1 + abs<f32>(held) * 0.125);
 }
 
+/** Two columns, centred and scaled, as the low f32 lanes. */
+@inline
+function scaleTwo(numbers: usize, centres: usize, scales: usize, at: i32): v128 {
+  const offsets = f64x2.sub(v128.load(numbers + at), v128.load(centres + at));
+  return f32x4.demote_f64x2_zero(f64x2.mul(offsets, v128.load(scales + at)));
+}
+
 
 @inline
 function weightOf(weights: usize, feature: i32): f32 {
@@ -42,17 +49,36 @@ export function embedPoints(
   for (let row = 0; row < rowCount; row++) {
     let first = out;
     const numbers = dense + ((row * width) << 3);
-    for (let column = 0; column < denseCount; column++) {
-      const offset = load<f64>(numbers + (column << 3)) - load<f64>(centres + (column << 3));
-      const scaled = offset * load<f64>(scales + (column << 3));
-      if (!(abs<f64>(scaled) > 1e-9)) continue;
-      store<i32>(out, column);
-      store<f32>(out, squash(scaled) * weightOf(weights, column), 4);
-      out += 8;
+    for (let column = 0; column < denseCount; column += 4) {
+      const at = column << 3;
+      const scaled = v128.shuffle<f64>(
+        scaleTwo(numbers, centres, scales, at),
+        scaleTwo(numbers, centres, scales, at + 16),
+        0,
+        2,
+      );
+      const held = f32x4.pmin(f32x4.splat(1e6), f32x4.pmax(f32x4.splat(-1e6), scaled));
+      let four = f32x4.div(held, f32x4.add(f32x4.splat(1), f32x4.mul(f32x4.abs(held), f32x4.splat(0.125))));
+      if (weights) four = f32x4.mul(four, v128.load(weights + (column << 2)));
+      const features = i32x4.add(i32x4.splat(column), i32x4(0, 1, 2, 3));
+      const isKept = v128.and(
+        f32x4.gt(f32x4.abs(scaled), f32x4.splat(1e-9)),
+        i32x4.lt_s(features, i32x4.splat(denseCount)),
+      );
+      const kept = i32x4.bitmask(isKept);
+      const low = v128.shuffle<f32>(features, four, 0, 4, 1, 5),
+        high = v128.shuffle<f32>(features, four, 2, 6, 3, 7);
+      // Each entry is written, and is overwritten by the next if it is not kept.
+      v128.store64_lane(out, low, 0);
+      v128.store64_lane((out += (kept & 1) << 3), low, 1);
+      v128.store64_lane((out += (kept & 2) << 2), high, 0);
+      v128.store64_lane((out += (kept & 4) << 1), high, 1);
+      out += kept & 8;
     }
     const start = load<i32>(offsets + (row << 2)),
       end = load<i32>(offsets + (row << 2), 4);
     const denseEnd = out;
+    if (unitFrom >= denseCount) first = denseEnd;
     while (first < denseEnd && load<i32>(first) < unitFrom) first += 8;
     // Without weights the length is known beforehand, which spares a long text a second pass.
     const count = f32(end - start + (i32(denseEnd - first) >> 3));

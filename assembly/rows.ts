@@ -87,3 +87,14 @@ export function fillFloats(target: usize, count: i32, value: f32): void {
   for (; at + 16 <= count << 2; at += 16) v128.store(target + at, f32x4.splat(value));
   for (; at < count << 2; at += 4) store<f32>(target + at, value);
 }
+
+/** Copies f64 numbers into one column of row-major rows. Returns a bit for any that is missing, and one for infinity. */
+export function scatterColumn(source: usize, count: i32, column: usize, width: i32): i32 {
+  let found = 0;
+  for (let at = source; at < source + (count << 3); at += 8, column += width << 3) {
+    const value = load<f64>(at);
+    store<f64>(column, value);
+    if (!(abs(value) < Infinity)) found |= isNaN(value) ? 1 : 2;
+  }
+  return found;
+}

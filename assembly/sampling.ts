@@ -1,3 +1,11 @@
+import { sumLanes } from "./lanes";
+
+
+@inline
+function twoAges(times: usize, now: f64): v128 {
+  return f32x4.demote_f64x2_zero(f64x2.sub(f64x2.splat(now), v128.load(times)));
+}
+
 /**
  * Picks about `wanted` rows, each as likely as it is important, and returns how many. A row's importance is its weight
  * times its recency, 1 / sqrt(1 + age / even) / (1 + (age / horizon)^4). Writes the picked rows, rising, to `chosen`,
@@ -18,32 +26,35 @@ export function sampleRows(
   out: usize,
 ): i32 {
   const end = count << 2;
-  let total: f64 = 0;
-  let time: f64 = -1,
-    recency: f32 = 0;
-  for (let at = 0; at < end; at += 4) {
-    if (load<f64>(times + (at << 1)) != time) {
-      time = load<f64>(times + (at << 1));
-      const age = <f32>(now - time);
-      const late = min<f32>(1e4, (age / horizon) * (age / horizon));
-      recency = max<f32>(1e-6, 1 / (sqrt<f32>(1 + age / even) * (1 + late * late)));
-    }
-    const importance = load<f32>(weights + at) * recency;
-    store<f32>(out + at, importance);
-    total += importance;
+  const one = f32x4.splat(1);
+  let totals = f32x4.splat(0);
+  for (let at = 0; at < end; at += 16) {
+    const ages = v128.shuffle<f64>(twoAges(times + (at << 1), now), twoAges(times + (at << 1) + 16, now), 0, 2);
+    const spans = f32x4.mul(ages, f32x4.splat(1 / horizon));
+    const late = f32x4.pmin(f32x4.splat(1e4), f32x4.mul(spans, spans));
+    const root = f32x4.sqrt(f32x4.add(one, f32x4.mul(ages, f32x4.splat(1 / even))));
+    const recency = f32x4.pmax(
+      f32x4.splat(1e-6),
+      f32x4.div(one, f32x4.mul(root, f32x4.add(one, f32x4.mul(late, late)))),
+    );
+    const isReal = i32x4.lt_s(i32x4(0, 4, 8, 12), i32x4.splat(end - at));
+    const importance = v128.and(isReal, f32x4.mul(v128.load(weights + at), recency));
+    v128.store(out + at, importance);
+    totals = f32x4.add(totals, importance);
   }
   // Rows above the step are all taken, which leaves a shorter step for the others.
-  let step = count <= wanted ? 0 : total / wanted;
+  let step: f64 = count <= wanted ? 0 : sumLanes(totals) / <f32>wanted;
   for (let pass = 0; pass < 3 && step > 0; pass++) {
-    let light: f64 = 0,
+    let light = f32x4.splat(0),
       places = wanted;
-    for (let at = 0; at < end; at += 4) {
-      const importance = <f64>load<f32>(out + at);
-      light += select<f64>(importance, 0, importance < step);
-      places -= i32(importance >= step);
+    for (let at = 0; at < end; at += 16) {
+      const importance = v128.load(out + at);
+      const isHeavy = f32x4.ge(importance, f32x4.splat(<f32>step));
+      light = f32x4.add(light, v128.andnot(importance, isHeavy));
+      places -= popcnt(i32x4.bitmask(isHeavy));
     }
     if (places == wanted || places <= 0) break;
-    step = light / places;
+    step = sumLanes(light) / <f32>places;
   }
   // One pick falls at random within each step, so that no period in the rows can line up with them.
   let picked = 0,

@@ -1,4 +1,5 @@
 import { scratch } from "../wasm/heap.js";
+import { kernels } from "../wasm/instance.js";
 import { Batch } from "./batch.js";
 import type { Classes } from "./classes.js";
 import { flatten, isMissingValue, needsFlattening } from "./flatten.js";
@@ -37,6 +38,11 @@ export interface Growth {
 
 /** Up to this length, a loop is quicker than a call of `fill`. */
 const LONGEST_LOOP = 32;
+
+/** What the kernel reports of a column that holds an infinity. */
+const INFINITE = 2;
+
+const numbers = scratch.block(Float64Array);
 
 /** The batch that any encoder gave last. */
 export const staged = new Batch(scratch);
@@ -96,12 +102,21 @@ export class Encoder {
   /** The quick way for columns that all have a dense place. Anything unusual is left to the row path. */
   private copyColumns({ names, columns }: ColumnSet, from: number, to: number): boolean {
     const { width } = staged;
+    numbers.reserve(to - from);
     const dense = staged.dense.view;
+    let mayBeBlank = true;
     if (names.length < width) dense.fill(Number.NaN, 0, (to - from) * width);
     for (let index = 0; index < names.length; index++) {
       const { column } = this.fieldAt(index, names[index]);
       if (column < 0) return false;
       const values = columns[index];
+      if (values instanceof Float64Array || values instanceof Float32Array) {
+        numbers.view.set(values.subarray(from, to));
+        const found = kernels().scatterColumn(numbers.pointer, to - from, staged.dense.at(column), width);
+        if (found & INFINITE) return false;
+        mayBeBlank &&= found !== 0;
+        continue;
+      }
       for (let row = from, at = column; row < to; row++, at += width) {
         const value = values[row];
         if (typeof value !== "number" || Math.abs(value) === Number.POSITIVE_INFINITY) return false;
@@ -110,7 +125,8 @@ export class Encoder {
     }
     staged.count = to - from;
     staged.offsets.fill(staged.count + 1, 0);
-    for (let row = 0; row < staged.count; row++) if (!hasNumber(dense, row, width)) this.blankRows.push(row);
+    for (let row = 0; mayBeBlank && row < staged.count; row++)
+      if (!hasNumber(dense, row, width)) this.blankRows.push(row);
     return true;
   }
 

@@ -24,6 +24,7 @@ export type Kernels = {
   sameWords(first: Pointer, second: Pointer, count: number): number;
   copyWords(target: Pointer, source: Pointer, count: number): void;
   fillFloats(target: Pointer, count: number, value: number): void;
+  scatterColumn(source: Pointer, count: number, column: Pointer, width: number): number;
   gatherDense(dense: Pointer, width: number, labels: Pointer, weights: Pointer, rows: Pointer, rowCount: number,
     outDense: Pointer, outWidth: number, outLabels: Pointer, outWeights: Pointer): void;
   gatherSparse(offsets: Pointer, keys: Pointer, values: Pointer, rows: Pointer, rowCount: number, withPieces: boolean,
@@ -103,6 +104,7 @@ export type Kernels = {
     floor: number): void;
   scale(values: Pointer, count: number, factor: number): void;
   softmax(scores: Pointer, stride: number, classCount: number, rowCount: number): void;
+  writeShares(scores: Pointer, stride: number, classCount: number, rowCount: number, out: Pointer): void;
   addScaled(target: Pointer, source: Pointer, stride: number, classCount: number, rowCount: number,
     weight: number): void;
 };

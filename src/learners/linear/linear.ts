@@ -40,6 +40,8 @@ const STREAK_LIMIT = 1;
 /** The first chunks are learned twice: rows are scarce then, and time is not. */
 const REPLAYED_CHUNKS = 8;
 const LEAST_RESCALING = 0.03;
+/** Once it has settled, the scaling is moved only after this many chunks, since each move sorts a sample of every column. */
+const RESCALED_EVERY = 4;
 /** As many entries as a message of twenty words has. */
 const MOST_PIVOT = 100;
 
@@ -88,7 +90,9 @@ export class Linear implements Learner {
   learnChunk(chunk: Batch): void {
     const { model } = this;
     // The scaling moves slowly enough for the weights to follow it.
-    model.rescale(chunk, Math.max(LEAST_RESCALING, 1 / (this.chunks + 1)));
+    const every = this.chunks < 2 * REPLAYED_CHUNKS ? 1 : RESCALED_EVERY;
+    if (this.chunks % every === 0 || chunk.width > model.scaling.count)
+      model.rescale(chunk, every * Math.max(LEAST_RESCALING, 1 / (this.chunks + 1)));
     if (model.scaling.inUse > MANY_FEATURES) model.unitFrom = 0;
     if (this.chunks === 0 && !this.context.asFormat1 && isProse(chunk))
       model.pivot = Math.min(MOST_PIVOT, chunk.entryCount / chunk.count);

@@ -38,9 +38,11 @@ export class Scaling {
   /** Moves each column by `rate` of the way to what the rows suggest, and a column not yet in use all the way. */
   update(rows: Batch, rate: number): this {
     const profile = new ColumnProfile(rows, SAMPLE_ROWS);
-    this.centres.reserve(rows.width);
-    const scales = this.scales.reserve(rows.width).view.fill(0, this.count, rows.width);
-    const centres = this.centres.view.fill(0, this.count, rows.width);
+    // The kernel reads whole vectors, and stray denormals past the end would slow it.
+    const padded = rows.width + 3;
+    this.centres.reserve(padded);
+    const scales = this.scales.reserve(padded).view.fill(0, this.count, padded);
+    const centres = this.centres.view.fill(0, this.count, padded);
     this.count = rows.width;
     for (let column = 0; column < rows.width; column++) {
       if (!profile.varies(column)) continue;
@@ -87,7 +89,7 @@ export class Scaling {
     const centres = saved.at("centres").array(Float64Array, [0, width], FINITE);
     this.count = centres.length;
     this.centres.assign(centres);
-    this.scales.assign(saved.at("scales").array(Float64Array, this.count, FINITE));
+    this.scales.fill(this.count + 3, 0).assign(saved.at("scales").array(Float64Array, this.count, FINITE));
   }
 }
 

@@ -1,7 +1,9 @@
 import { type Saved, SHARE } from "../../storage/saved.js";
-import type { Arena, Floats } from "../../wasm/heap.js";
+import { type Arena, type Floats, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import { sum } from "./arithmetic.js";
+
+const shares = scratch.block(Float64Array);
 
 /** Kernels take 32 rows at a time, so each class's scores and each column's bins are padded to that. */
 export function paddedRows(count: number): number {
@@ -10,14 +12,14 @@ export function paddedRows(count: number): number {
 
 /** Reads `count` runs of class shares, each of which must sum to 1. */
 export function restoreShares(saved: Saved, count: number, classCount: number): Float32Array {
-  const shares = saved.array(Float32Array, count * classCount, SHARE);
-  for (let start = 0; start < shares.length; start += classCount) {
+  const restored = saved.array(Float32Array, count * classCount, SHARE);
+  for (let start = 0; start < restored.length; start += classCount) {
     saved.check(
-      Math.abs(sum(shares.subarray(start, start + classCount)) - 1) < 0.01,
+      Math.abs(sum(restored.subarray(start, start + classCount)) - 1) < 0.01,
       "has shares that do not sum to 1",
     );
   }
-  return shares;
+  return restored;
 }
 
 interface Size {
@@ -87,13 +89,19 @@ export class Scores {
 
   /** Writes each row's scores, from `start` on, as f64 shares: a share near 1 then keeps its distance from it. */
   writeProbabilities(out: Float64Array, start: number): void {
-    const { classCount, stride } = this;
-    const scores = this.block.view;
-    for (let row = 0, at = start; row < this.count; row++) {
-      let total = 0;
-      for (let label = 0; label < classCount; label++) total += scores[label * stride + row];
-      for (let label = 0; label < classCount; label++) out[at++] = scores[label * stride + row] / total;
-    }
+    const { classCount, count } = this;
+    const length = count * classCount;
+    kernels().writeShares(
+      this.block.pointer,
+      this.stride,
+      classCount,
+      count,
+      shares.reserve(length + classCount).pointer,
+    );
+    const { view } = shares;
+    // A view of a few numbers costs more than copying them.
+    if (length > 64) out.set(view.subarray(0, length), start);
+    else for (let at = 0; at < length; at++) out[start + at] = view[at];
   }
 
   /** The row's highest-scoring class, the first of equals. */
