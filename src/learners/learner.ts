@@ -54,6 +54,8 @@ export interface LearnerContext {
   readonly observeEvery: number;
   /** The field of each dense column. Its salt identifies it whatever other fields there are. */
   readonly columns: readonly { readonly salt: number }[];
+  /** Within `learnChunk`, puts off a step that `learnRows` does not depend on. The chunk holds until it has run. */
+  defer?(step: () => void): void;
   /** Set for the draft of a model that format 1 saved within its first chunk, which must predict as it did. */
   readonly asFormat1?: boolean;
 }

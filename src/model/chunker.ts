@@ -3,12 +3,19 @@ import type { Classes } from "../features/classes.js";
 import type { Growth } from "../features/encoder.js";
 import { scramble } from "../features/keys.js";
 import type { Schema } from "../features/schema.js";
-import { type Definition, forecast, type Learner, type LearnerStatus } from "../learners/learner.js";
+import {
+  type Definition,
+  forecast,
+  type Learner,
+  type LearnerContext,
+  type LearnerStatus,
+} from "../learners/learner.js";
 import { Random } from "../learners/parts/random.js";
 import { Scores } from "../learners/parts/scores.js";
 import type { State } from "../storage/container.js";
 import { ANY_INTEGER, COUNT, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";
+import { Backlog } from "./backlog.js";
 import { ClassTally } from "./class-tally.js";
 import { Decider } from "./decision/decider.js";
 import { DriftMonitor } from "./drift/monitor.js";
@@ -35,7 +42,11 @@ export class Chunker {
   readonly drift: DriftMonitor;
   private readonly typical = new TypicalValues();
   readonly observed: Batch;
-  readonly learner: Learner;
+  readonly backlog = new Backlog();
+  /** The last full chunk, which the backlog reads. */
+  private readonly filled: Batch;
+  /** It may be behind by the backlog. */
+  private readonly fitted: Learner;
   private readonly random: Random;
   /** Whether `learner` can predict. Until then a draft does. */
   private trained = false;
@@ -55,8 +66,14 @@ export class Chunker {
     this.decider = new Decider(options.decision, options.positive, classes);
     this.pending = new Batch(arena);
     this.observed = new Batch(arena);
+    this.filled = new Batch(arena);
     this.random = seededRandom(options.seed);
-    this.learner = this.createLearner(arena, this.random);
+    this.fitted = this.createLearner(arena, this.random, { defer: (step) => this.defer(step) });
+  }
+
+  get learner(): Learner {
+    this.backlog.finish();
+    return this.fitted;
   }
 
   /** Each row is taken in the shape that the model had at that row, as if it had come alone. */
@@ -69,8 +86,10 @@ export class Chunker {
       pending.classCount = classCount;
       for (let from = row, to = row; from < end; from = to) {
         to = Math.min(end, from + this.options.chunkSize - pending.count);
+        // The first step is the only one that `learnRows` must follow.
+        this.backlog.step();
         pending.appendRange(rows, from, to);
-        if (this.trained) this.learner.learnRows?.(pending, pending.count - (to - from), pending.count);
+        if (this.trained) this.fitted.learnRows?.(pending, pending.count - (to - from), pending.count);
         this.tally.add(rows, from, to);
         if (pending.count === this.options.chunkSize) this.flush();
       }
@@ -79,13 +98,15 @@ export class Chunker {
 
   flush(): void {
     if (this.pending.count === 0) return;
+    this.backlog.finish();
     if (this.observed.count > 0) this.scoreObserved(this.observed);
     this.dropDraft();
     const scores = this.trained ? forecast(this.learner, this.pending, outOfSample) : undefined;
     if (scores !== undefined) this.decider.learn(this.pending, scores, this.tally.weights);
     this.notifier.add(this.drift.learn(this.pending, scores));
     this.typical.learn(this.pending, this.chunks);
-    this.learner.learnChunk(this.pending);
+    this.filled.reset(this.pending).append(this.pending);
+    this.backlog.add(() => this.fitted.learnChunk(this.filled));
     this.chunks++;
     this.trained = true;
     this.pending.count = 0;
@@ -125,6 +146,7 @@ export class Chunker {
   }
 
   save(predictOnly: boolean): State {
+    this.backlog.finish();
     const { chunks, tally } = this;
     const common = {
       chunks,
@@ -186,7 +208,19 @@ export class Chunker {
     return this.trained ? this.learner : this.currentDraft().learner;
   }
 
-  private createLearner(arena: Arena, random: Random, asFormat1 = false): Learner {
+  /** The step gets random numbers of its own, since rows that come meanwhile may draw on the others. */
+  private defer(step: () => void): void {
+    const { random } = this;
+    const seed = random.bits();
+    this.backlog.add(() => {
+      const { state } = random;
+      random.state = seed;
+      step();
+      random.state = state;
+    });
+  }
+
+  private createLearner(arena: Arena, random: Random, more: Partial<LearnerContext>): Learner {
     const { chunkSize, observeEvery } = this.options;
     return this.definition.create(this.options, {
       arena,
@@ -194,7 +228,7 @@ export class Chunker {
       chunkSize,
       observeEvery,
       columns: this.schema.columns,
-      asFormat1,
+      ...more,
     });
   }
 
@@ -208,7 +242,7 @@ export class Chunker {
     this.dropDraft();
     const arena = new Arena(this.arena);
     try {
-      const learner = this.createLearner(arena, seededRandom(this.options.seed), this.draftsAsFormat1);
+      const learner = this.createLearner(arena, seededRandom(this.options.seed), { asFormat1: this.draftsAsFormat1 });
       learner.learnChunk(firstRows.reset(pending).appendRange(pending, 0, rows));
       this.draft = { rows, arena, learner };
       return this.draft;

@@ -72,6 +72,7 @@ export class Classifier {
   readonly #chunker: Chunker;
   /** Why it can no longer be used. */
   #closed: string | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   static {
     internalsOf = (model) => ({
@@ -157,7 +158,10 @@ export class Classifier {
   /** Learns from a part-filled chunk now. */
   flush(): void {
     this.#checkCanLearn();
-    this.#change(() => this.#chunker.flush());
+    this.#change(() => {
+      this.#chunker.flush();
+      this.#chunker.backlog.finish();
+    });
   }
 
   /** Takes unlabelled rows, such as those just predicted, to find drift, follow the class shares and meet a `flagShare`. */
@@ -286,7 +290,26 @@ export class Classifier {
     if (weights !== undefined && weights.length !== source.count)
       throw new TypeError(`there are ${source.count} rows but ${weights.length} weights`);
     const learn = (batch: Batch): void => this.#chunker.learn(batch, this.#encoder.growth);
-    this.#change(this.#slicer.prepare(source, { labels, weights }, learn));
+    const apply = this.#slicer.prepare(source, { labels, weights }, learn);
+    this.#change(() => {
+      apply();
+      if (source.count > 1) this.#chunker.backlog.finish();
+    });
+    this.#catchUpWhenIdle();
+  }
+
+  /** The timer holds the model, so that its memory is not freed under the backlog. */
+  #catchUpWhenIdle(): void {
+    if (this.#timer !== undefined || this.#closed !== undefined || this.#chunker.backlog.isEmpty) return;
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      try {
+        this.#change(() => this.#chunker.backlog.step());
+      } catch {
+        // The model is closed now, and its next call says why.
+      }
+      this.#catchUpWhenIdle();
+    });
   }
 
   /** A change that stops halfway, for want of memory, would leave a model that is silently wrong. */
@@ -303,6 +326,7 @@ export class Classifier {
 
   #close(reason: string): void {
     this.#closed ??= reason;
+    clearTimeout(this.#timer);
     this.#arena.free();
     abandoned.unregister(this);
   }

@@ -64,3 +64,19 @@ test("scale matches its twin, and stops at the end of its last vector", () => {
     expect(values.view.slice(end)).toEqual(given.slice(end));
   });
 });
+
+test("writeShares gives each row's scores over their sum, row after row", () => {
+  forAll(
+    { rowCount: between(1, 9), classCount: between(1, 5) },
+    ({ rowCount, classCount }, { inputs, stage, wasm }) => {
+      const scores = Float32Array.from(inputs.ints(32 * classCount, 100), (score) => score + 1);
+      const out = stage.output(Float64Array, (rowCount + 1) * classCount);
+      wasm.writeShares(stage.put(scores), 32, classCount, rowCount, out.pointer);
+      const expected = Array.from({ length: rowCount }, (_, row) => {
+        const own = Array.from({ length: classCount }, (_, label) => scores[label * 32 + row]);
+        return own.map((score) => score / own.reduce((total, each) => total + each));
+      });
+      expect([...out.read(rowCount * classCount)]).toEqual(expected.flat());
+    },
+  );
+});

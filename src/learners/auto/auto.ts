@@ -125,13 +125,13 @@ class Auto implements Learner {
     const { usual } = this.context.reservoir;
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
     this.roster.pickFor(chunk, isSorted);
-    let words: Batch | undefined;
-    const wordsOnly = (): Batch => {
-      words ??=
-        chunk.entryCount > 0 ? withoutPieces.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
-      return words;
-    };
-    for (const member of members) member.learnChunk(member.role === "side" ? wordsOnly : () => chunk);
+    for (const member of members) {
+      if (!member.endChunk()) continue;
+      const { learner, role } = member;
+      const learn = (): void => learner.learnChunk(role === "side" ? wordsOf(chunk) : chunk);
+      if (learner.learnRows || !this.context.defer) learn();
+      else this.context.defer(learn);
+    }
     this.blend.learnChunk(chunk, usual.weights, isSorted);
     this.mixture.reweigh(this.voting);
     this.listVoters();
@@ -237,6 +237,10 @@ class Auto implements Learner {
       if (members[worst].role === "side") mixture.trust[worst] = FAILED_TRUST;
     }
   }
+}
+
+function wordsOf(chunk: Batch): Batch {
+  return chunk.entryCount > 0 ? withoutPieces.reset(chunk).appendRows(chunk, sequence(chunk.count), false) : chunk;
 }
 
 export const auto: Definition<typeof autoOptions> = {

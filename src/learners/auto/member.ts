@@ -1,4 +1,4 @@
-import type { Batch, Shape } from "../../features/batch.js";
+import type { Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Learner } from "../learner.js";
@@ -68,8 +68,8 @@ export class Member {
     this.served = 0;
   }
 
-  /** `chunk` is called only if the member learns. */
-  learnChunk(chunk: () => Batch): void {
+  /** Returns whether it is to learn the chunk. */
+  endChunk(): boolean {
     if (!this.votes) {
       this.restLeft--;
       this.served = 0;
@@ -77,7 +77,7 @@ export class Member {
     const { learns } = this;
     this.idle = learns ? 0 : this.idle + 1;
     this.hasLearned ||= learns;
-    if (learns) this.learner.learnChunk(chunk());
+    return learns;
   }
 
   save(predictOnly: boolean): State {

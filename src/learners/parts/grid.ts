@@ -150,7 +150,9 @@ export class Grid {
   private sampleSparse(rows: Batch, sampleRows: readonly number[]): Map<number, Float64Array> {
     const samples = new Map<number, Float64Array>();
     const { entryCount } = rows;
-    if (rows.values.view.subarray(0, entryCount).every((value) => value === 1)) return samples;
+    // They are all 1 if the first is, and each is the same as the next.
+    if (entryCount === 0 || (rows.values.view[0] === 1 && rows.values.matches(1, rows.values, entryCount - 1)))
+      return samples;
     const slots = this.vocabulary.find(rows).view;
     const values = rows.values.view;
     for (let entry = 0; entry < entryCount; entry++) {

@@ -31,7 +31,9 @@ export function selectKeys(rows: Batch, limit: number): number[] {
     ratings.reserve(size).pointer,
   );
   const rated = ratings.view.subarray(0, size);
-  const rising = rated.filter((rating) => rating > 0).sort();
+  const useful: number[] = [];
+  for (let slot = 0; slot < size; slot++) if (rated[slot] > 0) useful.push(rated[slot]);
+  const rising = new Float32Array(useful).sort();
   const cut = rising.length > limit ? rising[rising.length - limit] : 0;
   // Features rated exactly at the cut fill the places that better ones leave.
   let placesAtCut = cut > 0 ? rising.lastIndexOf(cut) - (rising.length - limit) + 1 : 0;
