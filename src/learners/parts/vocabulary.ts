@@ -28,8 +28,8 @@ export class Vocabulary {
   assign(keys: ArrayLike<number>): this {
     this.keys.assign(keys);
     this.size = keys.length;
-    // Most look-ups in a fixed vocabulary miss, and a miss is quick only in a table that is mostly empty.
-    this.rebuild(4 * keys.length);
+    // Most look-ups in a small vocabulary miss, and a miss is quick only in a table that is mostly empty.
+    this.rebuild(keys.length * (keys.length < RUN ? 4 : 1.5));
     return this;
   }
 
