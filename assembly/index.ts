@@ -21,6 +21,7 @@ export { hashTokens } from "./text/tokens";
 export { growTree, treeWorkspaceBytes } from "./tree-growth";
 export { scoreTree } from "./tree-scoring";
 export { admitKeys, findSlots, rateKeys } from "./vocabulary";
+export { projectRows } from "./watching";
 
 export function allocate(bytes: usize): usize {
   return heap.alloc(bytes);

@@ -46,6 +46,8 @@ export type Kernels = {
   countBins(bins: Pointer, binStride: number, columnCount: number, edgeCounts: Pointer, labels: Pointer,
     rowCount: number, classCount: number, workspace: Pointer, histograms: Pointer, weights: Pointer): void;
   hellinger(first: Pointer, second: Pointer, count: number, distances: Pointer, noise: Pointer): void;
+  projectRows(dense: Pointer, width: number, step: number, rowCount: number, plan: Pointer, numberCount: number,
+    offsets: Pointer, slots: Pointer, values: Pointer, out: Pointer, outWidth: number): void;
 
   fitNaiveBayes(histograms: Pointer, columnCount: number, classCount: number, m: number, tables: Pointer): void;
   scoreNaiveBayes(tables: Pointer, columnCount: number, classCount: number, logPriors: Pointer, subspace: Pointer,

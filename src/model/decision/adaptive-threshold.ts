@@ -4,7 +4,7 @@ import { exp, log } from "../../learners/parts/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Rule, ScoredChunk } from "./rule.js";
-import { BINS, binOf, countFrom, ScoreHistogram, thresholdAt } from "./score-histogram.js";
+import { binOf, countFrom, ScoreHistogram, thresholdAt } from "./score-histogram.js";
 
 /** The past fades over this many rare rows, since they are what the evidence is short of. */
 const MEMORY = 1_000;
@@ -57,11 +57,12 @@ export class AdaptiveThreshold implements Rule {
     return positive === 1 ? this.boundary : 1 - this.boundary;
   }
 
-  update(chunk: ScoredChunk): void {
+  /** Returns the chunk's rows and weights by class, which saves its caller counting them again. */
+  update(chunk: ScoredChunk): { sizes: number[]; actual: number[] } {
     const { probabilities, labels, weights, count, classCount } = chunk;
-    if (count === 0) return;
     const sizes = new Array<number>(classCount).fill(0);
     const actual = new Array<number>(classCount).fill(0);
+    if (count === 0) return { sizes, actual };
     let chosen = new Array<number>(classCount).fill(0);
     let agreed = 0;
     for (let row = 0; row < count; row++) {
@@ -86,8 +87,14 @@ export class AdaptiveThreshold implements Rule {
     const rareRows = sum(this.sizes) - Math.max(...this.sizes);
     const kappa = (rareRows * this.kappaSoFar(total) + PRIOR_ROWS / 2) / (rareRows + PRIOR_ROWS);
     this.handicaps = this.actual.map((own) => ((1 - kappa) * own) / total);
-    if (classCount !== 2) return;
-    if (telling) this.histogram.add(chunk, 1, kept);
+    if (classCount === 2) {
+      if (telling) this.histogram.add(chunk, 1, kept);
+      this.placeBoundary(rareRows);
+    }
+    return { sizes, actual };
+  }
+
+  private placeBoundary(rareRows: number): void {
     const calibrated = (1 + this.handicaps[1] - this.handicaps[0]) / 2;
     const { threshold, gain } = this.bestThreshold(calibrated);
     // By luck the best threshold gains a few rows' worth. Many more show that the scores are not calibrated.
@@ -124,13 +131,15 @@ export class AdaptiveThreshold implements Rule {
 
   /** The threshold that would have had the highest kappa, and how much higher than at `preferred`. */
   private bestThreshold(preferred: number): { threshold: number; gain: number } {
-    const { positives, negatives } = this.histogram;
-    const [allPositives, allNegatives] = [countFrom(positives, 0), countFrom(negatives, 0)];
+    const { positives, negatives, low, high } = this.histogram;
+    const allPositives = countFrom(positives, low, high);
+    const allNegatives = countFrom(negatives, low, high);
     const home = binOf(preferred);
     let best = home;
     let highest = 0;
     let atHome = 0;
-    for (let cut = BINS - 1, hits = 0, alarms = 0, kappa = 0; cut > 0; cut--) {
+    // A cut that flags no row, or every row, has a kappa of 0.
+    for (let cut = high - 1, hits = 0, alarms = 0, kappa = 0; cut > low; cut--) {
       if (positives[cut] + negatives[cut] > 0) {
         hits += positives[cut];
         alarms += negatives[cut];

@@ -78,14 +78,13 @@ export class Decider {
     const probabilities = probabilitiesOf(rows, forecast);
     const chunk = { probabilities, labels: labels.view, weights: weights.view, count, classCount };
     const positive = this.positive(classWeights);
-    adaptive.update(chunk);
-    const added = rows.classWeights();
+    const { sizes, actual: added } = adaptive.update(chunk);
     const before = classWeights.map((weight, label) => weight - added[label]);
     // The scores of a class's first big batch would teach that its rows score nothing.
     if (!this.follow(classWeights) || floodsNewClass(before, added)) return;
     if (rule !== adaptive) rule.update?.(chunk, positive);
-    history.addOutcomes(chunk);
-    this.digest(history.labelled, this.runs[0]++, rows, () => probabilities, chunk.weights);
+    history.addOutcomes(chunk, sizes[positive]);
+    this.digest(history.labelled, this.runs[0]++, rows, () => probabilities, true);
   }
 
   /** `predict` is called only if the rows' scores are wanted. */
@@ -120,18 +119,14 @@ export class Decider {
     return true;
   }
 
-  private digest(
-    digest: ScoreDigest,
-    run: number,
-    { count, classCount }: Batch,
-    score: () => Float64Array,
-    weights?: Float32Array,
-  ): void {
+  private digest(digest: ScoreDigest, run: number, rows: Batch, score: () => Float64Array, isLabelled = false): void {
     const { history } = this;
     const rule = this.rule instanceof FlagShare ? this.rule : undefined;
     const stride = rule || digest.rows < IDLE_START_ROWS ? 1 : IDLE_STRIDE;
     if (run % stride > 0) return;
+    const { count, classCount } = rows;
     const probabilities = score();
+    const weights = isLabelled && rows.isWeighted ? rows.weights.view : undefined;
     const scores = new Float64Array(count);
     for (let row = 0; row < count; row++) scores[row] = probabilities[row * classCount + history.positive];
     digest.add(scores, weights, rule?.memory ?? IDLE_MEMORY, stride);

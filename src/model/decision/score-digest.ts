@@ -1,4 +1,4 @@
-import { sum } from "../../learners/parts/arithmetic.js";
+import { sequence, sum } from "../../learners/parts/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 
@@ -22,28 +22,39 @@ export class ScoreDigest {
   private weights: number[] = [];
 
   /** The past fades over `memory` rows. Each new row stands for `stride` rows. */
-  add(scores: ArrayLike<number>, weights: ArrayLike<number> | undefined, memory: number, stride = 1): void {
-    const kept = memory / (memory + stride * scores.length);
-    const order: number[] = [];
-    let total = kept * sum(this.weights);
-    for (let row = 0; row < scores.length; row++) {
-      order.push(row);
-      total += stride * (weights?.[row] ?? 1);
-    }
-    order.sort((a, b) => scores[b] - scores[a]);
+  add(scores: Float64Array, weights: ArrayLike<number> | undefined, memory: number, stride = 1): void {
+    const count = scores.length;
+    const kept = memory / (memory + stride * count);
+    // Only weights need the rows' order, and a sort that calls back for it takes several times as long.
+    const sorted = scores.slice().sort();
+    const sortedWeights =
+      weights &&
+      sequence(count)
+        .sort((a, b) => scores[b] - scores[a])
+        .map((row) => weights[row]);
+    const least = LEAST_SHARE * (kept * sum(this.weights) + stride * (sortedWeights ? sum(sortedWeights) : count));
     const { scores: oldScores, weights: oldWeights } = this;
-    this.scores = [];
-    this.weights = [];
-    for (let old = 0, fresh = 0, above = 0; old < oldScores.length || fresh < order.length; ) {
-      const isOld = fresh === order.length || oldScores[old] >= scores[order[fresh]];
-      const score = isOld ? oldScores[old] : scores[order[fresh]];
-      const weight = isOld ? kept * oldWeights[old] : stride * (weights?.[order[fresh]] ?? 1);
+    const means: number[] = [];
+    const sizes: number[] = [];
+    for (let old = 0, fresh = 0, above = 0, last = -1; old < oldScores.length || fresh < count; ) {
+      const isOld = fresh === count || (old < oldScores.length && oldScores[old] >= sorted[count - 1 - fresh]);
+      const score = isOld ? oldScores[old] : sorted[count - 1 - fresh];
+      const weight = isOld ? kept * oldWeights[old] : stride * (sortedWeights?.[fresh] ?? 1);
       if (isOld) old++;
       else fresh++;
-      this.append(score, weight, RANK_ERROR * above + LEAST_SHARE * total);
+      // Equal scores always merge, and a heavy tie merges with nothing else, so it keeps its exact score.
+      if (last >= 0 && (score === means[last] || sizes[last] + weight <= RANK_ERROR * above + least)) {
+        sizes[last] += weight;
+        means[last] = Math.max(score, means[last] + ((score - means[last]) * weight) / sizes[last]);
+      } else if (weight > 0) {
+        means[++last] = score;
+        sizes[last] = weight;
+      }
       above += weight;
     }
-    this.rows = kept * this.rows + stride * scores.length;
+    this.scores = means;
+    this.weights = sizes;
+    this.rows = kept * this.rows + stride * count;
   }
 
   /** The cuts just above and just below the centroid that holds the top `share`'s last row. It must have rows. */
@@ -74,18 +85,5 @@ export class ScoreDigest {
     this.rows = saved.at("rows").number(COUNT);
     this.scores = [...saved.at("scores").array(Float64Array, this.rows > 0 ? [1, 1_000] : 0, [0, 1])];
     this.weights = [...saved.at("weights").array(Float64Array, this.scores.length, [0, 1e30])];
-  }
-
-  /** Equal scores always merge, and a heavy tie merges with nothing else, so it keeps its exact score. */
-  private append(score: number, weight: number, limit: number): void {
-    const { scores, weights } = this;
-    const last = scores.length - 1;
-    if (last >= 0 && (score === scores[last] || weights[last] + weight <= limit)) {
-      weights[last] += weight;
-      scores[last] = Math.max(score, scores[last] + ((score - scores[last]) * weight) / weights[last]);
-    } else if (weight > 0) {
-      scores.push(score);
-      weights.push(weight);
-    }
   }
 }

@@ -32,6 +32,10 @@ export class ScoreHistogram {
   positives: Float64Array = new Float64Array(BINS);
   negatives: Float64Array = new Float64Array(BINS);
 
+  /** Bins below `low`, and from `high` on, are empty. Most are, and a small chunk would spend its time on them. */
+  low = BINS;
+  high = 0;
+
   /** Scales the old counts by `kept`, then adds each row by its weight times `scale`. */
   add(
     { probabilities, labels, weights, count, classCount }: ScoredChunk,
@@ -40,20 +44,31 @@ export class ScoreHistogram {
     scale = 1,
   ): void {
     const { positives, negatives } = this;
-    for (let bin = 0; bin < BINS; bin++) {
+    let { low, high } = this;
+    for (let bin = low; bin < high; bin++) {
       // Counts end at zero, not as subnormal numbers, which are slow.
       positives[bin] = positives[bin] < 1e-9 ? 0 : positives[bin] * kept;
       negatives[bin] = negatives[bin] < 1e-9 ? 0 : negatives[bin] * kept;
     }
     for (let row = 0; row < count; row++) {
-      (labels[row] === positive ? positives : negatives)[binOf(probabilities[row * classCount + positive])] +=
-        scale * weights[row];
+      const bin = binOf(probabilities[row * classCount + positive]);
+      (labels[row] === positive ? positives : negatives)[bin] += scale * weights[row];
+      if (bin < low) low = bin;
+      if (bin >= high) high = bin + 1;
     }
+    this.narrow(low, high);
+  }
+
+  assign(positives: Float64Array, negatives: Float64Array): void {
+    this.positives.set(positives);
+    this.negatives.set(negatives);
+    this.narrow(0, BINS);
   }
 
   /** Turns it into the histogram of the other of two classes. */
   mirror(): void {
     [this.positives, this.negatives] = [this.negatives.reverse(), this.positives.reverse()];
+    [this.low, this.high] = [BINS - this.high, BINS - this.low];
   }
 
   save(): State {
@@ -61,14 +76,25 @@ export class ScoreHistogram {
   }
 
   restore(saved: Saved): void {
-    this.positives = saved.at("positives").array(Float64Array, BINS, COUNT);
-    this.negatives = saved.at("negatives").array(Float64Array, BINS, COUNT);
+    this.assign(
+      saved.at("positives").array(Float64Array, BINS, COUNT),
+      saved.at("negatives").array(Float64Array, BINS, COUNT),
+    );
+  }
+
+  /** The range follows from the counts alone, so that a loaded model goes on to the bit. */
+  private narrow(low: number, high: number): void {
+    const { positives, negatives } = this;
+    while (low < high && positives[low] + negatives[low] === 0) low++;
+    while (low < high && positives[high - 1] + negatives[high - 1] === 0) high--;
+    this.low = low;
+    this.high = high;
   }
 }
 
 /** The rows that a cut flags. */
-export function countFrom(counts: Float64Array, cut: number): number {
+export function countFrom(counts: Float64Array, cut: number, end = BINS): number {
   let total = 0;
-  for (let bin = cut; bin < BINS; bin++) total += counts[bin];
+  for (let bin = cut; bin < end; bin++) total += counts[bin];
   return total;
 }

@@ -34,9 +34,8 @@ export class ScoreHistory {
     else [this.outcomes, this.labelled, this.observed] = [new ScoreHistogram(), new ScoreDigest(), new ScoreDigest()];
   }
 
-  addOutcomes(chunk: ScoredChunk): void {
-    let positives = 0;
-    for (let row = 0; row < chunk.count; row++) if (chunk.labels[row] === this.positive) positives++;
+  /** `positives` counts the chunk's positive rows. */
+  addOutcomes(chunk: ScoredChunk, positives: number): void {
     this.outcomes.add(chunk, this.positive, MEMORY / (MEMORY + positives));
     this.labelledSinceObserved += chunk.count;
   }

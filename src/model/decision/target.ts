@@ -56,8 +56,7 @@ export class Target extends Cutoff {
   }
 
   warmStart({ positives, negatives }: ScoreHistogram, positive: number): void {
-    this.histogram.positives.set(positives);
-    this.histogram.negatives.set(negatives);
+    this.histogram.assign(positives, negatives);
     this.positive = positive;
     this.place();
   }

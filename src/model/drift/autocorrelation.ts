@@ -17,7 +17,10 @@ export class Autocorrelation {
   measure({ block, count, stride }: BinnedRows): void {
     const bins = block.view;
     for (let column = 0; column < this.steps.length; column++) {
-      let [total, squares, steps, previous] = [0, 0, 0, bins[column * stride]];
+      let total = 0;
+      let squares = 0;
+      let steps = 0;
+      let previous = bins[column * stride];
       for (let at = column * stride; at < column * stride + count; at++) {
         const bin = bins[at];
         total += bin;

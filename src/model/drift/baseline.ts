@@ -3,6 +3,7 @@ import { Histograms } from "../../learners/parts/histograms.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";
+import { kernels } from "../../wasm/instance.js";
 import { BINS } from "../../wasm/kernels.js";
 import { USED_BINS } from "./watchlist.js";
 
@@ -30,24 +31,18 @@ export class Baseline {
   }
 
   add(window: Histograms): void {
-    const [recent, counts] = [this.recent.block.view, window.block.view];
-    for (let first = 0; first < window.columnCount * BINS; first += BINS) {
-      for (let cell = first; cell < first + USED_BINS; cell++) recent[cell] += counts[cell];
-    }
+    addCounts(this.recent, window);
   }
 
   /** Moves the recent rows into the reference, if there are enough of them. */
   settle(): void {
-    const held = rowsIn(this.reference);
-    if (rowsIn(this.recent) < Math.min(held, RECENT_ROWS)) return;
-    const [reference, recent] = [this.reference.block.view, this.recent.block.view];
-    const kept = held > REFERENCE_ROWS ? 0.5 : 1;
-    for (let first = 0; first < this.recent.columnCount * BINS; first += BINS) {
-      for (let cell = first; cell < first + USED_BINS; cell++) {
-        reference[cell] = kept * reference[cell] + recent[cell];
-        recent[cell] = 0;
-      }
-    }
+    const { reference, recent } = this;
+    const held = rowsIn(reference);
+    if (rowsIn(recent) < Math.min(held, RECENT_ROWS)) return;
+    const cells = recent.columnCount * BINS;
+    if (held > REFERENCE_ROWS) kernels().scale(reference.block.pointer, cells, 0.5);
+    addCounts(reference, recent);
+    recent.block.fill(cells, 0);
   }
 
   save(): State {
@@ -58,6 +53,10 @@ export class Baseline {
     this.reference.restore(saved.at("reference"), grid, 1);
     this.recent.restore(saved.at("recent"), grid, 1);
   }
+}
+
+function addCounts(target: Histograms, added: Histograms): void {
+  kernels().addScaled(target.block.pointer, added.block.pointer, 0, 1, added.columnCount * BINS, 1);
 }
 
 export function rowsIn({ block }: Histograms): number {

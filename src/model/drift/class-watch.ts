@@ -37,7 +37,7 @@ export class ClassWatch {
       return this.passed >= 1 && this.passed-- > 0;
     };
     this.waiting.widen(window.width);
-    this.waiting.appendRows(window, isWeighted || this.heaviest > 1 ? rows.filter(isKept) : rows);
+    this.waiting.appendRows(window, isWeighted || this.heaviest > 1 ? rows.filter(isKept) : rows, false);
     this.rows += rows.length;
     return this.rows;
   }

@@ -41,13 +41,16 @@ interface Finding {
   stepped: boolean;
 }
 
+/** Most fields show nothing, and have no entry. */
+type Findings = Map<Habit, Finding>;
+
 /** Tests windows of rows against the rows since the last change, column by column. */
 export class FieldWatch {
   /** Windows since the fit, that one included. At 0 it awaits a fit. */
   private age = 0;
   private habits: Habit[] = [];
-  /** Each column's place in `habits`. */
-  private habitOf: number[] = [];
+  /** By column. */
+  private habitOf: Habit[] = [];
   private readonly watchlist: Watchlist;
   private readonly baseline: Baseline;
   private readonly autocorrelation = new Autocorrelation();
@@ -98,20 +101,24 @@ export class FieldWatch {
     const { binned, histograms } = this.watchlist.tally(rows);
     if (isRare) addRanks(this.ratios, binned, baseline);
     baseline.add(histograms);
-    const findings = habits.map((): Finding => ({ alarm: 0, size: 0, excess: 0, stepped: false }));
+    const findings: Findings = new Map();
     if (!isRare) this.examine(histograms, findings, isRare);
     if (isRare || rowsIn(baseline.recent) > binned.count) this.examine(baseline.recent, findings, isRare);
     if (isRare) this.examineRanks(findings);
     baseline.settle();
     // Measuring at ages 2, 4, 8... costs next to nothing, and dilutes a step that lay within the first window.
     if (Number.isInteger(Math.log2(++this.age)) || (isRare && this.age < 32)) this.measure(binned, isRare);
-    habits.forEach((habit, index) => {
-      habit.volatility += share * VOLATILITY_RATE * (findings[index].excess - habit.volatility);
-      if (findings[index].stepped) habit.steps = Math.min(habit.steps + 1, CLOCK_STEPS);
-    });
-    if (findings.every(({ alarm }) => alarm <= 1)) return undefined;
+    const rate = share * VOLATILITY_RATE;
+    for (const habit of habits) habit.volatility -= rate * habit.volatility;
+    let hasChanged = false;
+    for (const [habit, { alarm, excess, stepped }] of findings) {
+      habit.volatility += rate * excess;
+      if (stepped) habit.steps = Math.min(habit.steps + 1, CLOCK_STEPS);
+      hasChanged ||= alarm > 1;
+    }
+    if (!hasChanged) return undefined;
     return habits
-      .map(({ field }, index) => ({ field, size: findings[index].size }))
+      .map((habit) => ({ field: habit.field, size: findings.get(habit)?.size ?? 0 }))
       .filter(({ field, size }) => size > 0 && field !== UNNAMED)
       .sort((a, b) => b.size - a.size)
       .slice(0, MOST_NAMED)
@@ -136,61 +143,62 @@ export class FieldWatch {
   }
 
   private adoptHabits(): void {
-    const columns = this.watchlist.fields;
-    const fields = [...new Set(columns)];
-    this.habits = fields.map((field) => this.known.of(field));
-    this.habitOf = columns.map((field) => fields.indexOf(field));
+    this.habitOf = this.watchlist.fields.map((field) => this.known.of(field));
+    this.habits = [...new Set(this.habitOf)];
   }
 
   private measure(binned: BinnedRows, isRare: boolean): void {
     this.autocorrelation.measure(binned);
     if (isRare) return;
     for (const habit of this.habits) habit.inflation = 1;
-    this.habitOf.forEach((place, column) => {
-      const habit = this.habits[place];
+    this.habitOf.forEach((habit, column) => {
       habit.inflation = Math.max(habit.inflation, this.autocorrelation.inflation(column));
     });
   }
 
   /** How many of a column's rows are worth one independent row. A clock's are worth none. */
   private inflation(column: number, isRare: boolean): number {
-    const habit = this.habits[this.habitOf[column]];
+    const habit = this.habitOf[column];
     if (habit.steps === CLOCK_STEPS && (isRare || this.watchlist.constant[column])) return Number.POSITIVE_INFINITY;
     const own = this.autocorrelation.inflation(column);
     // Estimates run high by chance, and a CUSUM would take that much longer.
     return isRare ? Math.max(1, own / 1.5, habit.inflation / 1.5) : own;
   }
 
-  private examine(later: Histograms, findings: readonly Finding[], isRare: boolean): void {
+  private examine(later: Histograms, findings: Findings, isRare: boolean): void {
     const { reference } = this.baseline;
     const comparison = reference.compare(later);
-    const [distances, noise] = [comparison.distances.view, comparison.noise.view];
+    const distances = comparison.distances.view;
+    const noise = comparison.noise.view;
     const unit = (1 / rowsIn(reference) + 1 / rowsIn(later)) / 4;
     for (let column = 0; column < reference.columnCount; column++) {
       const distance = distances[column] * distances[column];
       if (distance < LEAST_DISTANCE) continue;
-      const { volatility } = this.habits[this.habitOf[column]];
+      const { volatility } = this.habitOf[column];
       const chance = this.inflation(column, isRare) * (MEAN_ALLOWANCE * noise[column] + TAIL_ALLOWANCE * unit);
       const alarm = distance / (chance + LEAST_DISTANCE + VOLATILITY_ALLOWANCE * volatility);
-      const finding = findings[this.habitOf[column]];
+      const finding = this.note(findings, column, alarm, distance - noise[column]);
       finding.excess = Math.max(finding.excess, distance - chance / 2);
-      this.note(finding, column, alarm, distance - noise[column]);
     }
   }
 
-  private examineRanks(findings: readonly Finding[]): void {
-    this.habitOf.forEach((place, column) => {
-      const ratio = Math.max(this.ratios[2 * column], this.ratios[2 * column + 1]) / findings.length;
+  private examineRanks(findings: Findings): void {
+    this.habitOf.forEach(({ volatility }, column) => {
+      const ratio = Math.max(this.ratios[2 * column], this.ratios[2 * column + 1]) / this.habits.length;
       if (ratio < 10) return;
-      const allowance = 1 + (VOLATILITY_ALLOWANCE * this.habits[place].volatility) / CUSUM_DISTANCE;
+      const allowance = 1 + (VOLATILITY_ALLOWANCE * volatility) / CUSUM_DISTANCE;
       const alarm = log(ratio) / (CUSUM_LIMIT * this.inflation(column, true) * allowance);
-      this.note(findings[place], column, alarm, alarm);
+      this.note(findings, column, alarm, alarm);
     });
   }
 
-  private note(finding: Finding, column: number, alarm: number, size: number): void {
+  private note(findings: Findings, column: number, alarm: number, size: number): Finding {
+    const habit = this.habitOf[column];
+    const finding = findings.get(habit) ?? { alarm: 0, size: 0, excess: 0, stepped: false };
+    findings.set(habit, finding);
     finding.alarm = Math.max(finding.alarm, alarm);
     finding.stepped ||= this.watchlist.constant[column] && alarm > 1;
     if (alarm > NAMING_SHARE) finding.size = Math.max(finding.size, size);
+    return finding;
   }
 }

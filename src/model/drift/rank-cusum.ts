@@ -23,8 +23,9 @@ export function addRanks(ratios: number[], { block, count, stride }: BinnedRows,
       // F is estimated again as the rows grow by a quarter, or its own error would pile up as evidence.
       if (row >= due) {
         due = row + (known + row) / 4;
+        const perRow = 1 / (known + row || 1);
         for (let bin = 0, low = 0; bin < USED_BINS; bin++) {
-          const high = low + counts[bin] / (known + row || 1);
+          const high = low + counts[bin] * perRow;
           rises[bin] = slope(low, high);
           falls[bin] = slope(1 - low, 1 - high);
           low = high;

@@ -8,7 +8,8 @@ import { Histograms } from "../../learners/parts/histograms.js";
 import { Vocabulary } from "../../learners/parts/vocabulary.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
-import { type Arena, scratch } from "../../wasm/heap.js";
+import { type Arena, type Ints, scratch } from "../../wasm/heap.js";
+import { kernels } from "../../wasm/instance.js";
 import { frequentKeys, type OwnerOf } from "./frequent-keys.js";
 
 export const MOST_NUMBERS = 64;
@@ -46,6 +47,8 @@ export class Watchlist {
   private numbers: number[] = [];
   /** Each key's pool, counted from the first, or -1. */
   private poolOf: number[] = [];
+  /** The numbers and pools, as `projectRows` takes them. */
+  private readonly plan: Ints;
   private readonly keys: Vocabulary;
   private readonly grid: Grid;
 
@@ -53,6 +56,7 @@ export class Watchlist {
     arena: Arena,
     private readonly schema: Schema,
   ) {
+    this.plan = arena.block(Int32Array);
     this.keys = new Vocabulary(arena);
     this.grid = new Grid(arena);
   }
@@ -75,6 +79,7 @@ export class Watchlist {
       ...pools,
     ];
     this.fields = fields.map((field) => (field === undefined ? UNNAMED : schema.fields.indexOf(field)));
+    this.writePlan();
     this.project(rows);
     this.bracketConstants();
     // A pool that every row falls in is no constant if its categories take turns.
@@ -85,9 +90,11 @@ export class Watchlist {
   }
 
   tally(rows: Batch): Tally {
-    this.project(rows);
-    this.grid.bin(sample, binned);
-    return { binned, histograms: counted.count(this.grid, binned, sample.count) };
+    const { length } = this.fields;
+    const isWhole =
+      this.numbers[length - 1] === length - 1 && rows.count * length <= MOST_VALUES && rows.width >= length;
+    this.grid.bin(isWhole ? rows : this.project(rows), binned);
+    return { binned, histograms: counted.count(this.grid, binned, binned.count) };
   }
 
   save(): State {
@@ -108,45 +115,39 @@ export class Watchlist {
     this.constant = constant.map((item) => item.flag());
     this.grid.restore(saved.at("grid"), { width, classCount: 1 }, GRID);
     saved.check(this.grid.columnCount === width, "has a grid of the wrong width");
+    this.writePlan();
     return this.grid;
   }
 
-  /** Fills `sample` with the watched columns as numbers. */
-  private project(rows: Batch): void {
+  private writePlan(): void {
     const { numbers, poolOf } = this;
+    this.plan.assign([...numbers, ...poolOf.map((pool) => (pool < 0 ? -1 : numbers.length + poolOf.length + pool))]);
+  }
+
+  /** Fills `sample` with the watched columns as numbers. */
+  private project(rows: Batch): Batch {
     const width = this.fields.length;
     const count = Math.min(rows.count, Math.floor(MOST_VALUES / Math.max(1, width)));
+    const step = rows.count / count;
     sample.reset({ width, classCount: 1 }).reserve(count + 2, 0);
     sample.offsets.fill(count + 3, 0);
     sample.count = count;
-    const isWhole =
-      count === rows.count && width === rows.width && this.keys.size === 0 && numbers.at(-1) === width - 1;
-    if (isWhole) {
-      sample.dense.copy(0, rows.dense, 0, count * width);
-      return;
-    }
-    const step = rows.count / count;
-    const spread = sequence(count).map((index) => Math.floor(index * step));
-    chosen.reset(rows).appendRows(rows, spread, false);
-    const slots = this.keys.size > 0 ? this.keys.find(chosen).view : undefined;
-    const [dense, offsets, values, out] = [
-      chosen.dense.view,
-      chosen.offsets.view,
-      chosen.values.view,
-      sample.dense.view,
-    ];
-    if (slots !== undefined) out.fill(0, 0, count * width);
-    for (let row = 0; row < count; row++) {
-      let at = row * width;
-      for (const column of numbers) out[at++] = column < rows.width ? dense[row * rows.width + column] : Number.NaN;
-      if (slots === undefined) continue;
-      for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-        const slot = slots[entry];
-        if (slot < 0) continue;
-        out[at + slot] = values[entry];
-        if (poolOf[slot] >= 0) out[at + poolOf.length + poolOf[slot]]++;
+    let keyed = rows;
+    let slots = 0;
+    if (this.keys.size > 0) {
+      if (step > 1) {
+        const spread = sequence(count).map((index) => Math.floor(index * step));
+        keyed = chosen.reset({ width: 0, classCount: 1 }).appendRows(rows, spread, false);
       }
+      sample.dense.fill(count * width, 0);
+      slots = this.keys.find(keyed).pointer;
     }
+    // biome-ignore format: kernel arguments
+    kernels().projectRows(
+      rows.dense.pointer, rows.width, step, count, this.plan.pointer, this.numbers.length,
+      keyed.offsets.pointer, slots, keyed.values.pointer, sample.dense.pointer, width,
+    );
+    return sample;
   }
 
   /** A grid leaves out a constant column. Two more rows, just either side of its value, give it bins to move into. */

@@ -1,10 +1,14 @@
 import type { Batch } from "../../features/batch.js";
 import { FINITE, type Saved } from "../../storage/saved.js";
+import { scratch } from "../../wasm/heap.js";
+import { kernels } from "../../wasm/instance.js";
 
 /** Values for each column: its quantiles at 1/8, 3/8, 5/8 and 7/8. */
 export const TYPICAL = 4;
 const SAMPLE = 64;
 const CHUNKS_PER_REFRESH = 8;
+
+const sample = scratch.block(Float64Array);
 
 /** What each dense column usually holds, column after column. NaN until the column has had two values in a chunk. */
 export class TypicalValues {
@@ -29,16 +33,18 @@ export class TypicalValues {
   }
 
   private merged(rows: Batch, refresh: boolean): Float64Array {
+    if (!refresh && this.values.length >= rows.width * TYPICAL && !this.values.includes(Number.NaN)) return this.values;
     const values = new Float64Array(Math.max(this.values.length, rows.width * TYPICAL)).fill(Number.NaN);
     values.set(this.values);
+    const sorted = sample.reserve(rows.count + SAMPLE).view;
     for (let column = 0; column < rows.width; column++) {
       if (!refresh && !Number.isNaN(values[column * TYPICAL])) continue;
-      const sorted = sortedSample(rows, column);
-      if (sorted.length < 2) continue;
+      const size = sortSample(rows, column);
+      if (size < 2) continue;
       // A small sample only nudges what is known.
-      const weight = sorted.length / SAMPLE;
+      const weight = size / SAMPLE;
       for (let rank = 0, at = column * TYPICAL; rank < TYPICAL; rank++, at++) {
-        const fresh = quantile(sorted, (rank + 0.5) / TYPICAL);
+        const fresh = quantile(sorted, size, (rank + 0.5) / TYPICAL);
         values[at] = Number.isNaN(values[at]) ? fresh : between(values[at], fresh, weight);
       }
     }
@@ -46,18 +52,21 @@ export class TypicalValues {
   }
 }
 
-function sortedSample({ dense, count, width }: Batch, column: number): Float64Array {
+/** Leaves an even sample of the column's values in `sample`, and returns its size. */
+function sortSample({ dense, count, width }: Batch, column: number): number {
   const cells = dense.view;
-  const present: number[] = [];
-  for (let at = column; at < count * width; at += width) if (!Number.isNaN(cells[at])) present.push(cells[at]);
-  const sample = new Float64Array(Math.min(SAMPLE, present.length));
-  for (let at = 0; at < sample.length; at++) sample[at] = present[Math.floor((at * present.length) / sample.length)];
-  return sample.sort();
+  const kept = sample.view;
+  let present = 0;
+  for (let at = column; at < count * width; at += width) if (!Number.isNaN(cells[at])) kept[present++] = cells[at];
+  const size = Math.min(SAMPLE, present);
+  if (present > size) for (let at = 0; at < size; at++) kept[at] = kept[Math.floor((at * present) / size)];
+  kernels().sortDoubles(sample.pointer, size);
+  return size;
 }
 
 /** Halfway between two neighbours, so that a save holds no value that only one row had. */
-function quantile(sorted: Float64Array, share: number): number {
-  const below = Math.floor(share * (sorted.length - 1));
+function quantile(sorted: Float64Array, size: number, share: number): number {
+  const below = Math.floor(share * (size - 1));
   return between(sorted[below], sorted[below + 1], 0.5);
 }
 
