@@ -248,7 +248,9 @@ export class EventMachine {
       if (served?.codes !== undefined) codes.set(served.codes.subarray(0, codeCount), firstCode);
     });
     this.watcher.scored?.(rows);
-    for (const prediction of model.predictMany(rows as unknown as Row[])) this.predictions.push(prediction);
+    // Until a label comes, no feature has a column or changes the answer, and those without columns are slow to encode.
+    const asked = this.internals.classes.count > 0 ? rows : rows.map(({ fields }) => fields);
+    for (const prediction of model.predictMany(asked as unknown as Row[])) this.predictions.push(prediction);
     if (this.predictOnly) return;
     // The rows are still encoded.
     this.internals.chunker.observe(staged);

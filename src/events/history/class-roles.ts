@@ -35,7 +35,8 @@ export class ClassRoles {
   get earliness(): number {
     const { counts, delays, commonDelay } = this;
     if (commonDelay === undefined) return 1;
-    let [count, total] = [0, 0];
+    let count = 0;
+    let total = 0;
     for (let label = 0; label < counts.length; label++) {
       if (label === this.reference) continue;
       count += counts[label];

@@ -12,9 +12,12 @@ const LEAST_SLOTS = 64;
 const MOST_LOAD = 0.7;
 /** Removed entries behind a live one may take this share of the live ones' bytes before the pages are rewritten. */
 const MOST_WASTE = 0.2;
-const EMPTY = -1;
+/** No id has this hash. */
+const EMPTY = 0;
 
 interface Page {
+  /** Asking an array for its buffer, as `subarray` does, is a call out of compiled code. */
+  readonly buffer: ArrayBuffer;
   readonly bytes: Uint8Array;
   readonly dataView: DataView;
   used: number;
@@ -32,8 +35,8 @@ export class MemoryQueue implements IdQueue {
   private head = 0;
   private liveBytes = 0;
   private wastedBytes = 0;
-  /** A hash table with linear probing. */
-  private places = new Float64Array(LEAST_SLOTS).fill(EMPTY);
+  /** A hash table with linear probing. A search reads only the hashes until one matches. */
+  private places = new Float64Array(LEAST_SLOTS);
   private hashes = new Int32Array(LEAST_SLOTS);
 
   get bytes(): number {
@@ -44,8 +47,9 @@ export class MemoryQueue implements IdQueue {
   }
 
   get(id: string): Uint8Array | undefined {
-    const place = this.places[this.slotOf(id, hashOf(id))];
-    return place === EMPTY ? undefined : recordAt(this.pageOf(place), place % PAGE_BYTES);
+    if (this.size === 0) return undefined;
+    const slot = this.slotOf(id);
+    return slot < 0 ? undefined : recordAt(this.pageOf(this.places[slot]), offsetOf(this.places[slot]));
   }
 
   add(id: string, record: Uint8Array): void {
@@ -72,11 +76,11 @@ export class MemoryQueue implements IdQueue {
   }
 
   take(id: string): Uint8Array | undefined {
-    const slot = this.slotOf(id, hashOf(id));
+    const slot = this.slotOf(id);
+    if (slot < 0) return undefined;
     const place = this.places[slot];
-    if (place === EMPTY) return undefined;
     const page = this.pageOf(place);
-    const at = place % PAGE_BYTES;
+    const at = offsetOf(place);
     const record = recordAt(page, at);
     const length = lengthAt(page, at);
     page.dataView.setUint32(at, REMOVED + record.length);
@@ -91,7 +95,7 @@ export class MemoryQueue implements IdQueue {
   clear(): void {
     this.pages = [];
     this.size = this.firstPage = this.head = this.liveBytes = this.wastedBytes = 0;
-    this.places.fill(EMPTY);
+    this.hashes.fill(EMPTY);
   }
 
   oldestId(): string | undefined {
@@ -107,10 +111,10 @@ export class MemoryQueue implements IdQueue {
   }
 
   private pageWithRoom(length: number): Page {
-    const last = this.pages.at(-1);
+    const last = this.pages[this.pages.length - 1] as Page | undefined;
     if (last !== undefined && last.used + length <= PAGE_BYTES) return last;
     const bytes = new Uint8Array(Math.max(PAGE_BYTES, length));
-    this.pages.push({ bytes, dataView: new DataView(bytes.buffer), used: 0 });
+    this.pages.push({ buffer: bytes.buffer, bytes, dataView: new DataView(bytes.buffer), used: 0 });
     this.passRemoved();
     return this.pages[this.pages.length - 1];
   }
@@ -136,20 +140,21 @@ export class MemoryQueue implements IdQueue {
     for (const [id, record] of entries) this.add(id, record);
   }
 
-  /** The id's slot, or else an empty one. */
-  private slotOf(id: string, hash: number): number {
+  /** The id's slot, or -1. */
+  private slotOf(id: string): number {
     const { places, hashes } = this;
-    const mask = places.length - 1;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      const place = places[slot];
-      if (place === EMPTY || (hashes[slot] === hash && hasId(this.pageOf(place), place % PAGE_BYTES, id))) return slot;
+    const hash = hashOf(id);
+    const mask = hashes.length - 1;
+    for (let slot = hash & mask; hashes[slot] !== EMPTY; slot = (slot + 1) & mask) {
+      if (hashes[slot] === hash && hasId(this.pageOf(places[slot]), offsetOf(places[slot]), id)) return slot;
     }
+    return -1;
   }
 
   private index(hash: number, place: number): void {
     const mask = this.places.length - 1;
     let slot = hash & mask;
-    while (this.places[slot] !== EMPTY) slot = (slot + 1) & mask;
+    while (this.hashes[slot] !== EMPTY) slot = (slot + 1) & mask;
     this.places[slot] = place;
     this.hashes[slot] = hash;
   }
@@ -159,20 +164,20 @@ export class MemoryQueue implements IdQueue {
     const { places, hashes } = this;
     const mask = places.length - 1;
     let gap = slot;
-    for (let next = (gap + 1) & mask; places[next] !== EMPTY; next = (next + 1) & mask) {
+    for (let next = (gap + 1) & mask; hashes[next] !== EMPTY; next = (next + 1) & mask) {
       if (((next - hashes[next]) & mask) < ((next - gap) & mask)) continue;
       places[gap] = places[next];
       hashes[gap] = hashes[next];
       gap = next;
     }
-    places[gap] = EMPTY;
+    hashes[gap] = EMPTY;
   }
 
   private rehash(slots: number): void {
     const { places, hashes } = this;
-    this.places = new Float64Array(slots).fill(EMPTY);
+    this.places = new Float64Array(slots);
     this.hashes = new Int32Array(slots);
-    for (let slot = 0; slot < places.length; slot++) if (places[slot] !== EMPTY) this.index(hashes[slot], places[slot]);
+    for (let slot = 0; slot < places.length; slot++) if (hashes[slot] !== EMPTY) this.index(hashes[slot], places[slot]);
   }
 }
 
@@ -185,13 +190,18 @@ function* entriesOf(pages: Page[]): Generator<[string, Uint8Array]> {
   }
 }
 
+/** The remainder of a double takes many times as long as a mask. */
+function offsetOf(place: number): number {
+  return place & (PAGE_BYTES - 1);
+}
+
 function hashOf(id: string): number {
   let hash = HASH_SEED | 0;
   for (let index = 0; index < id.length; index++) {
     hash = Math.imul(hash ^ id.charCodeAt(index), 0x9e3779b1);
     hash ^= hash >>> 15;
   }
-  return scramble(hash);
+  return scramble(hash) || 1;
 }
 
 function idLengthAt({ dataView }: Page, at: number): number {
@@ -225,5 +235,5 @@ function lengthAt(page: Page, at: number): number {
 }
 
 function recordAt(page: Page, at: number): Uint8Array {
-  return page.bytes.subarray(at + HEADER_BYTES + idBytesAt(page, at), at + lengthAt(page, at));
+  return new Uint8Array(page.buffer, at + HEADER_BYTES + idBytesAt(page, at), page.dataView.getInt32(at) & 0x7fffffff);
 }

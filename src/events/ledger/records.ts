@@ -19,8 +19,8 @@ const NUMBER_BYTES = 9;
 const utf8 = new TextEncoder();
 const text = new TextDecoder();
 const cell = new DataView(new ArrayBuffer(8));
-const cellBytes = new Uint8Array(cell.buffer);
 let draft = new Uint8Array(1_024);
+let lastDrafted = draft;
 let draftView = new DataView(draft.buffer);
 
 /** What a labelled event's record says of its label. */
@@ -46,6 +46,7 @@ const NOT_SERVED: Serving = { served: -1, standsFor: 1 };
 /** Packs events into bytes, and unpacks them. A record that it makes holds until it makes another. */
 export class Records {
   private readonly firstCode: number;
+  private readonly keys: number[] = [];
 
   constructor(
     private readonly entityCount: number,
@@ -60,12 +61,13 @@ export class Records {
     let at = this.firstCode + codeCount;
     reserve(at + NUMBER_BYTES * this.catalogue.numbers.length);
     draftView.setFloat64(SCORED_AT, time, true);
-    draft.fill(0, LABELLED_AT, KEYS);
+    // The last word runs into the keys, which come after it.
+    for (let word = LABELLED_AT; word < KEYS; word += 4) draftView.setInt32(word, 0);
     draftView.setInt16(SERVED, serving.served, true);
     draftView.setFloat32(STANDS_FOR, serving.standsFor, true);
     draftView.setUint16(CODE_COUNT, codeCount, true);
     for (let entity = 0; entity < keys.length; entity++) draftView.setFloat64(KEYS + 8 * entity, keys[entity], true);
-    for (let code = 0; code < codeCount; code++) draft[this.firstCode + code] = codes[firstCode + code];
+    for (let to = this.firstCode, from = firstCode, bytes = draft; to < at; to++) bytes[to] = codes[from++];
     let others: Fields | undefined;
     for (const name in fields) {
       const value = fields[name];
@@ -80,7 +82,7 @@ export class Records {
       draft[NUMBER_COUNT]++;
       at += NUMBER_BYTES;
     }
-    if (others === undefined) return draft.subarray(0, at);
+    if (others === undefined) return drafted(at);
     const json = JSON.stringify(others);
     reserve(at + 3 * json.length);
     return draft.subarray(0, at + utf8.encodeInto(json, draft.subarray(at)).written);
@@ -97,9 +99,10 @@ export class Records {
     return new ExtendedRow(fields, this.derivedNames, record, this.firstCode, codeCount);
   }
 
+  /** They hold until the next call. */
   keysOf(record: Uint8Array): number[] {
-    const keys: number[] = [];
-    for (let entity = 0; entity < this.entityCount; entity++) keys.push(doubleAt(record, KEYS + 8 * entity));
+    const { keys } = this;
+    for (let entity = 0; entity < this.entityCount; entity++) keys[entity] = doubleAt(record, KEYS + 8 * entity);
     return keys;
   }
 
@@ -149,14 +152,20 @@ export function withScoredAt(record: Uint8Array, time: number): Uint8Array {
 function copyOf(record: Uint8Array): Uint8Array {
   reserve(record.length);
   draft.set(record);
-  return draft.subarray(0, record.length);
+  return drafted(record.length);
+}
+
+/** Most records of a stream have one length, and a new view costs as much as packing one. */
+function drafted(length: number): Uint8Array {
+  if (lastDrafted.length !== length) lastDrafted = draft.subarray(0, length);
+  return lastDrafted;
 }
 
 function reserve(length: number): void {
   if (length <= draft.length) return;
   const grown = new Uint8Array(2 * length);
   grown.set(draft);
-  draft = grown;
+  draft = lastDrafted = grown;
   draftView = new DataView(grown.buffer);
 }
 
@@ -164,13 +173,18 @@ function uint16At(record: Uint8Array, at: number): number {
   return record[at] | (record[at + 1] << 8);
 }
 
+function int32At(record: Uint8Array, at: number): number {
+  return uint16At(record, at) | (uint16At(record, at + 2) << 16);
+}
+
 function floatAt(record: Uint8Array, at: number): number {
-  for (let index = 0; index < 4; index++) cellBytes[index] = record[at + index];
+  cell.setInt32(0, int32At(record, at), true);
   return cell.getFloat32(0, true);
 }
 
 /** A view for each record would cost more than the copy. */
 function doubleAt(record: Uint8Array, at: number): number {
-  for (let index = 0; index < 8; index++) cellBytes[index] = record[at + index];
+  cell.setInt32(0, int32At(record, at), true);
+  cell.setInt32(4, int32At(record, at + 4), true);
   return cell.getFloat64(0, true);
 }
