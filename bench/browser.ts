@@ -1,40 +1,39 @@
-import { writeFileSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Command } from "commander";
+import { build } from "esbuild";
 import type { Page } from "playwright-core";
-import { build, type Options } from "tsup";
 import type * as Core from "../src/index.js";
 import { launchChromium } from "../test/browser/chromium.js";
 import { serveStaticSite } from "../test/browser/static-site.js";
-import published from "../tsup.config.js";
+import { compareWithOnnx, RARE } from "./browser/against-onnx.js";
+import { ONNX_RUNTIME } from "./browser/onnx-peer.js";
+import { callTimer, freshPages, ROUND_MILLISECONDS, SITE, WARM_UP_MILLISECONDS } from "./browser/pages.js";
 import type * as Rates from "./browser/rates.js";
 import type { StartUp } from "./browser/start-up.js";
+import { PACKAGE } from "./bundling/package.js";
 import { synthesise } from "./learners/synthetic.js";
+import { printTable, whole } from "./markdown.js";
+import { median } from "./median.js";
 
-const SITE = "build/browser";
+const TIMERS = ["rates", "start-up", "onnx-timers"];
 const STREAMS = ["table", "text"];
 const LEARNED_ROWS = 10_000;
 const BATCH_ROWS = 1_000;
-const WARM_UP_MILLISECONDS = 1_000;
-const ROUND_MILLISECONDS = 300;
-const SETTLE_MILLISECONDS = 1_000;
 
 const command = new Command("bench:browser")
-  .description("Compares prediction in Chromium with Node, and times a fresh page's first prediction.")
+  .description("Times prediction and start-up in Chromium, against Node and against onnxruntime-web.")
   .option("--rounds <n>", "timings behind each median", Number, 9);
 const { rounds } = command.parse().opts<{ rounds: number }>();
 if (!Number.isInteger(rounds) || rounds < 1) command.error("error: --rounds takes a whole number from 1");
 
-const median = (values: number[]): number => [...values].sort((a, b) => a - b)[values.length >> 1];
-const whole = (value: number): string => Math.round(value).toLocaleString("en-US");
 const builtFile = (path: string): string => pathToFileURL(`${SITE}/${path}`).href;
 
 /** Both engines run the same files: the package as it is published, and the timing loops. */
 async function buildSite(): Promise<void> {
-  const common: Options = { ...(published as Options), config: false, format: "esm", dts: false, silent: true };
-  await build({ ...common, outDir: `${SITE}/package` });
-  await build({ ...common, outDir: `${SITE}/timers`, entry: ["bench/browser/rates.ts", "bench/browser/start-up.ts"] });
+  rmSync(SITE, { recursive: true, force: true });
+  cpSync(PACKAGE, `${SITE}/package`, { recursive: true });
+  await build({ entryPoints: TIMERS.map((name) => `bench/browser/${name}.ts`), outdir: `${SITE}/timers` });
   writeFileSync(`${SITE}/index.html`, '<!doctype html><link rel="icon" href="data:,"><title>Benchmark</title>');
 }
 
@@ -43,22 +42,7 @@ const { Classifier }: typeof Core = await import(builtFile("package/index.js"));
 const inNode: typeof Rates = await import(builtFile("timers/rates.js"));
 const site = await serveStaticSite(SITE);
 const browser = await launchChromium();
-
-/** Each page has a context of its own, so no cache carries over. */
-async function inFreshPage<T>(work: (page: Page) => Promise<T>): Promise<T> {
-  const page = await browser.newPage();
-  await page.goto(site.url);
-  // A new context starts processes of its own, which would compete with the work for the cores.
-  await setTimeout(SETTLE_MILLISECONDS);
-  const result = await work(page);
-  await page.close();
-  return result;
-}
-
-function callTimer<T>(page: Page, file: string, name: string, ...values: unknown[]): Promise<T> {
-  const call = { url: `/timers/${file}.js`, name, values };
-  return page.evaluate(async ({ url, name, values }) => (await import(url))[name](...values), call);
-}
+const inFreshPage = freshPages(browser, site.url);
 
 /** The engines take turns, so that other load on the machine falls on both. */
 async function compareRates(page: Page, batched: boolean): Promise<string[]> {
@@ -78,13 +62,21 @@ async function compareRates(page: Page, batched: boolean): Promise<string[]> {
 
 const rateLines: string[][] = [];
 const startLines: string[][] = [];
+const peerLines: string[][] = [];
 try {
   for (const stream of STREAMS) {
     const { rows, labels } = synthesise(stream, LEARNED_ROWS + BATCH_ROWS);
     const model = new Classifier();
-    model.learnMany(rows.slice(0, LEARNED_ROWS), labels.slice(0, LEARNED_ROWS));
+    const learned = { rows: rows.slice(0, LEARNED_ROWS), labels: labels.slice(0, LEARNED_ROWS) };
+    const unseen = { rows: rows.slice(LEARNED_ROWS), labels: labels.slice(LEARNED_ROWS) };
+    model.learnMany(learned.rows, learned.labels);
     const saved = model.save({ predictOnly: true });
-    const job = { core: "/package/index.js", saved, rows: JSON.stringify(rows.slice(LEARNED_ROWS)) };
+    const job = { core: "/package/index.js", saved, rows: JSON.stringify(unseen.rows) };
+
+    if (stream === "table") {
+      const ourScores = model.predictMany(unseen.rows).map(({ probabilities }) => probabilities[RARE]);
+      peerLines.push(...(await compareWithOnnx({ learned, unseen, ours: job, ourScores }, inFreshPage, rounds)));
+    }
 
     await inNode.prepare({ ...job, core: builtFile("package/index.js") });
     await inFreshPage(async (page) => {
@@ -110,13 +102,16 @@ try {
   await site.close();
 }
 
-function printTable(titles: string[], lines: string[][]): void {
-  const rules = titles.map((_, column) => (column < 2 ? "---" : "---:"));
-  console.log(`\n${[titles, rules, ...lines].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
-}
-
 console.log(`Node ${process.versions.node} and Chromium ${browser.version()}; medians of ${rounds}.
 The model is \`auto\` after ${whole(LEARNED_ROWS)} seeded synthetic rows. Start-up includes fetching the core over loopback.
 Goals: Chromium at 70% of Node's rate, and under 50 ms from import to the first prediction.`);
 printTable(["stream", "a call", "Node (rows/s)", "Chromium (rows/s)", "Chromium / Node"], rateLines);
 printTable(["stream", "model", "kB", "import (ms)", "load (ms)", "predict (ms)", "total (ms)"], startLines);
+printTable(["measure", "unit", "ours", "onnxruntime-web", "theirs over ours"], peerLines);
+console.log(`
+- The peer is \`${ONNX_RUNTIME}\` in its smallest build, WASM alone, on one thread. Its model is CatBoost's 100 trees of
+  depth 6, fitted on the same rows of the table, with more weight on the recent ones. Ours is the predict-only save.
+- Start-up runs from the import to the first prediction in a fresh page. The runtime comes over loopback, uncompressed,
+  and the model's bytes are at hand. The runtime's bytes are those of every file that the page fetches for it.
+- One row is our \`predict\` on a record, against an awaited \`run\` on a ready tensor, in wall time.
+- Average precision is over the next ${whole(BATCH_ROWS)} rows, which neither model has learned.`);

@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Command, Option } from "commander";
 import { Classifier } from "../src/index.js";
 import { panelsOf } from "./chart/panels.js";
@@ -10,10 +11,10 @@ import { type Outcome, printReport } from "./peers/report.js";
 import { cachedRun, runPeer } from "./peers/run.js";
 import { scoreRun } from "./peers/score.js";
 import { replay } from "./replay.js";
-import { GOALS } from "./speed/goals.js";
+import { printPauses } from "./speed/pause-report.js";
 import { printRatios } from "./speed/report.js";
 import { runRounds } from "./speed/rounds.js";
-import { CAP_SECONDS } from "./speed/rules.js";
+import { CAP_SECONDS, ROWS } from "./speed/rules.js";
 import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
 import { type LoadedStream, readSuite } from "./suite.js";
 
@@ -25,7 +26,13 @@ interface Flags extends StreamFlags {
   cached?: boolean;
   chart?: string;
   speed?: boolean;
+  pauses?: boolean;
+  rounds: number;
+  rows: number;
+  before?: string;
 }
+
+const QUALITY_FLAGS = ["peer", "auto", "cached", "chart", "derived", "labels"];
 
 const peerNames = PEERS.map(({ name }) => name);
 const command = new Command("bench:peers")
@@ -40,20 +47,21 @@ const command = new Command("bench:peers")
   .option("--no-auto", "leave our own learner out")
   .option("--cached", "run no peer, and report the results already in .peers/results")
   .option("--chart <out.svg>", "also draw quality against speed")
-  .addOption(
-    new Option("--speed", "time the speed goals instead, with no cache").conflicts([
-      "peer",
-      "auto",
-      "cached",
-      "chart",
-      "derived",
-      "labels",
-    ]),
-  );
+  .addOption(new Option("--speed", "time us against native tools instead, with no cache").conflicts(QUALITY_FLAGS))
+  .addOption(new Option("--pauses", "time our longest `learn` instead").conflicts([...QUALITY_FLAGS, "speed"]))
+  .option("--rounds <n>", "with --speed or --pauses: the runs behind each median", Number, 1)
+  .option("--rows <n>", "with --speed or --pauses: the most rows of a stream to use", Number, ROWS)
+  .option("--before <dir>", "with --speed or --pauses: also time the build of ours whose index.js is there");
 addStreamFlags(command);
 const flags = command.parse().opts<Flags>();
 const cap = flags.cap ?? (flags.speed ? CAP_SECONDS : 100);
 if (!(cap > 0)) command.error("error: --cap takes a number of seconds above 0");
+for (const name of ["rounds", "rows"] as const) {
+  if (!Number.isInteger(flags[name]) || flags[name] < 1) command.error(`error: --${name} takes a whole number from 1`);
+}
+if (flags.before !== undefined && !existsSync(join(flags.before, "index.js"))) {
+  command.error(`error: ${flags.before} has no index.js`);
+}
 
 function runOurs(stream: LoadedStream, schedule: Schedule): Outcome {
   const model = new Classifier({ chunkSize: stream.chunk });
@@ -85,12 +93,7 @@ async function compareQuality(): Promise<void> {
   if (flags.chart !== undefined) writeFileSync(flags.chart, drawChart(panelsOf(outcomes, streams)));
 }
 
-async function compareSpeed(): Promise<void> {
-  const names = [...new Set(GOALS.map(({ stream }) => stream))];
-  if (flags.stream?.some((name) => !names.includes(name)))
-    command.error(`error: --speed has goals on ${names.join(", ")}`);
-  const goals = GOALS.filter(({ stream }) => flags.stream?.includes(stream) ?? true);
-  printRatios(goals, await runRounds(goals, readSuite(flags.data, flags.stream ?? names), cap), cap);
-}
-
-await (flags.speed ? compareSpeed() : compareQuality());
+const speedFlags = { ...flags, cap };
+if (flags.pauses) printPauses(readSuite(flags.data, flags.stream), speedFlags);
+else if (flags.speed) printRatios(await runRounds(readSuite(flags.data, flags.stream), speedFlags), speedFlags);
+else await compareQuality();

@@ -30,15 +30,16 @@ export function readSuite(folder: string | undefined, names?: readonly string[])
     .map((stream) => ({ ...stream, file: join(folder, stream.file) }));
 }
 
-/** A stream's labelled rows, in memory, so that parsing stays out of the timings. */
-export async function loadStream({ file }: Stream): Promise<StreamRows> {
+/** A stream's labelled rows, or the first `most` of them, in memory, so that parsing stays out of the timings. */
+export async function loadStream({ file }: Stream, most = Number.POSITIVE_INFINITY): Promise<StreamRows> {
   const loaded: StreamRows = { rows: [], labels: [] };
   for await (const { rows, labels } of await readRows(file)) {
     labels.forEach((label, row) => {
-      if (label === null) return;
+      if (label === null || loaded.rows.length === most) return;
       loaded.rows.push(rows[row]);
       loaded.labels.push(label);
     });
+    if (loaded.rows.length === most) break;
   }
   return loaded;
 }

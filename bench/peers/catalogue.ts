@@ -27,26 +27,47 @@ const logistic: Peer = {
   driver: "logistic_refit.py",
 };
 
+const vw: Peer = {
+  name: "vw",
+  toolchain: python,
+  packages: ["vowpalwabbit==9.11.9", "scipy==1.17.1"],
+  driver: "vowpal_wabbit.py",
+  kinds: ["table", "words", "text"],
+};
+
+const moa: Peer = {
+  name: "moa-arf-10",
+  toolchain: java,
+  packages: ["nz.ac.waikato.cms.moa:moa:2024.07.0"],
+  driver: "MoaForest.java",
+  kinds: ["table", "words"],
+};
+
+export const CATBOOST = "catboost==1.2.10";
+
+/** The peers of `--speed` that predict and learn. Their drivers write a rate. */
+export const LEARNING_RIVALS: readonly Peer[] = [
+  { ...lightgbm, driver: "lightgbm_speed.py", kinds: ["table"] },
+  { ...moa, kinds: ["table"] },
+  { ...vw, driver: "vowpal_wabbit_speed.py", kinds: ["words", "text"] },
+];
+
+export const PREDICTING_RIVAL: Peer = {
+  name: "catboost",
+  toolchain: python,
+  packages: [CATBOOST],
+  driver: "catboost_speed.py",
+  kinds: ["table"],
+};
+
 /** The two forests have no way to read raw text, and `bayes` reads nothing else. */
 export const PEERS: readonly Peer[] = [
   lightgbm,
   { ...lightgbm, name: "lightgbm-balanced", extraArguments: ["balanced"] },
   logistic,
   { ...logistic, name: "logistic-balanced", extraArguments: ["balanced"] },
-  {
-    name: "vw",
-    toolchain: python,
-    packages: ["vowpalwabbit==9.11.9", "scipy==1.17.1"],
-    driver: "vowpal_wabbit.py",
-    kinds: ["table", "words", "text"],
-  },
-  {
-    name: "moa-arf-10",
-    toolchain: java,
-    packages: ["nz.ac.waikato.cms.moa:moa:2024.07.0"],
-    driver: "MoaForest.java",
-    kinds: ["table", "words"],
-  },
+  vw,
+  moa,
   {
     name: "river-arf",
     toolchain: python,

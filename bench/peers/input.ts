@@ -13,7 +13,7 @@ export interface Input {
   readonly labels: IndexedLabels;
   readonly schedule: Schedule;
   /** The files that drivers/README.md describes, so that no driver needs a file reader of its own. */
-  readonly files: Readonly<Record<string, string | Int32Array | Float64Array>>;
+  readonly files: Readonly<Record<string, string | Int32Array | Float32Array | Float64Array>>;
 }
 
 /** File readers make no other kind of row. */

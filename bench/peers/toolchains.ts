@@ -42,6 +42,8 @@ export const python: Toolchain = {
 
 export const java: Toolchain = {
   install(packages) {
+    const jars = packages.map((name) => join(JARS, `${name.split(":").slice(1).join("-")}.jar`));
+    if (jars.every(existsSync)) return;
     // The jar of an earlier pin would stay on the class path.
     rmSync(JARS, { recursive: true, force: true });
     const copy = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy";

@@ -1,58 +1,64 @@
-// Our side of one timing, in a process of its own as each peer is. Prints rows a second.
-import { evaluate } from "../../src/evaluate/index.js";
-import { Classifier, type ClassifierOptions, type FieldValue } from "../../src/index.js";
-import { loadStream, type Stream } from "../suite.js";
-import { BATCH_ROWS, PREDICTION_SECONDS, WARM_UP_SECONDS } from "./rules.js";
+// Our side of a timing. Prints rows a CPU second.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ClassifierOptions } from "../../src/index.js";
+import { loadStream } from "../suite.js";
+import { cpuSeconds, rateOf } from "./clock.js";
+import { coreOf, type Job } from "./job.js";
+import { LOOP_SECONDS, WARM_UP_SECONDS } from "./rules.js";
 
-const [work, learner, description] = process.argv.slice(2);
-const stream: Stream = JSON.parse(description);
-const loaded = await loadStream(stream);
-const { rows, labels } = loaded;
-const options = { learner, chunkSize: stream.chunk } as ClassifierOptions;
-
-function* warmUpChunks() {
-  const end = performance.now() + 1000 * WARM_UP_SECONDS;
-  for (let from = 0; from < rows.length && performance.now() < end; from += stream.chunk) {
-    yield { rows: rows.slice(from, from + stream.chunk), labels: labels.slice(from, from + stream.chunk) };
-  }
+export interface OurJob extends Job {
+  readonly learner: string;
+  readonly work: "observing" | "not observing" | "columns";
+  /** The peers' workspace. */
+  readonly folder: string;
 }
 
-async function streamRate(): Promise<number> {
-  const discarded = new Classifier(options);
-  await evaluate(warmUpChunks(), [discarded]);
-  discarded.dispose();
-  const [{ seconds }] = await evaluate([loaded], [new Classifier(options)]);
-  return rows.length / seconds;
-}
+export type OurRates = Partial<Record<"cold" | "warm" | "columns", number>>;
 
-function columnsOf(records: readonly Record<string, FieldValue>[]): Record<string, Float64Array> {
-  const names = [...new Set(records.flatMap(Object.keys))];
-  const column = (name: string) => Float64Array.from(records, (record) => Number(record[name] ?? Number.NaN));
-  return Object.fromEntries(names.map((name) => [name, column(name)]));
-}
+const job: OurJob = JSON.parse(process.argv[2]);
+const { chunk, kind } = job.stream;
+const { Classifier } = await coreOf(job);
+const options = { learner: job.learner, chunkSize: chunk } as ClassifierOptions;
 
-/** Mirrors lightgbm_predict.py. */
-function predictionRate(): number {
-  const model = new Classifier(options);
-  model.learnMany(rows, labels);
-  const batches = Array.from({ length: Math.ceil(rows.length / BATCH_ROWS) }, (_, index) => {
-    const records = rows.slice(index * BATCH_ROWS, (index + 1) * BATCH_ROWS) as Record<string, FieldValue>[];
-    return { records, columns: columnsOf(records) };
-  });
+async function streamRates(): Promise<OurRates> {
+  const { rows, labels } = await loadStream(job.stream, job.rows);
 
-  function rate(): number {
-    const start = performance.now();
-    let predicted = 0;
-    for (let index = 0; performance.now() - start < 1000 * PREDICTION_SECONDS; index++) {
-      const { records, columns } = batches[index % batches.length];
-      if (work === "batch") model.predictColumns(columns);
-      else for (const record of records) model.predict(record);
-      predicted += records.length;
+  /** The calls that `evaluate` makes, without its scoring, which no peer does. */
+  function pass(): void {
+    const model = new Classifier(options);
+    const { observeEvery } = model.options;
+    for (let start = 0; start < rows.length; start += chunk) {
+      const chunkRows = rows.slice(start, start + chunk);
+      for (let from = 0; start > 0 && from < chunkRows.length; from += observeEvery) {
+        const slice = chunkRows.slice(from, from + observeEvery);
+        model.predictMany(slice);
+        if (job.work === "observing") model.observe(slice);
+      }
+      model.learnMany(chunkRows, labels.slice(start, start + chunk));
     }
-    return (1000 * predicted) / (performance.now() - start);
+    model.dispose();
   }
-  rate();
-  return rate();
+
+  const start = cpuSeconds();
+  const cold = rateOf(pass, rows.length, 0);
+  if (kind === "table") return { cold };
+  while (cpuSeconds() - start < WARM_UP_SECONDS) pass();
+  return { cold, warm: rateOf(pass, rows.length, LOOP_SECONDS) };
 }
 
-console.log(work === "stream" ? await streamRate() : predictionRate());
+/** Mirrors catboost_speed.py. */
+function columnRates(): OurRates {
+  const read = (name: string): ArrayBuffer => new Uint8Array(readFileSync(join(job.folder, name))).buffer;
+  const labels = Array.from(new Int32Array(read("labels.i32")));
+  const table = new Float32Array(read("table.f32"));
+  const rows = labels.length;
+  const columns = Array.from({ length: table.length / rows }, (_, i) => table.subarray(i * rows, (i + 1) * rows));
+  const model = new Classifier(options);
+  model.learnColumns(columns, labels);
+  const pass = () => model.predictColumns(columns);
+  rateOf(pass, rows, LOOP_SECONDS);
+  return { columns: rateOf(pass, rows, LOOP_SECONDS) };
+}
+
+console.log(JSON.stringify(job.work === "columns" ? columnRates() : await streamRates()));

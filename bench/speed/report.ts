@@ -1,59 +1,87 @@
 import { cpus } from "node:os";
-import { PEERS } from "../peers/catalogue.js";
-import { type Goal, keyOf, type Rates, type Work } from "./goals.js";
-import { BATCH_ROWS, PREDICTION_SECONDS, ROUNDS, WARM_UP_SECONDS, WINDOW_CHUNKS } from "./rules.js";
+import { printTable, whole } from "../markdown.js";
+import { LEARNING_RIVALS, PREDICTING_RIVAL } from "../peers/catalogue.js";
+import { type Comparison, comparisonsOf } from "./comparisons.js";
+import { LOOP_SECONDS, type Settings, WARM_UP_SECONDS } from "./rules.js";
+import type { Timing } from "./timings.js";
 
-const TITLES: Record<Work, string> = {
-  stream: "predict and learn",
-  batch: "predict only, columnar batches",
-  row: "one `predict(row)`",
-  file: "`skewstream evaluate`, outside its `seconds`",
+type Figure = (comparison: Comparison) => number | undefined;
+
+const RATES: Record<string, Figure> = {
+  "our rows a second": ({ ours }) => ours,
+  "without `observe`": ({ unobserved }) => unobserved,
+  before: ({ before }) => before,
 };
 
-const whole = (value: number): string => Math.round(value).toLocaleString("en-US");
+const RATIOS: Record<string, Figure> = {
+  "ours over the fastest peer": ({ ours, fastestPeer }) => ours / fastestPeer,
+  "the same without `observe`": ({ unobserved, fastestPeer }) => unobserved && unobserved / fastestPeer,
+  "the same before": ({ before, fastestPeer }) => before && before / fastestPeer,
+  "now over before": ({ ours, before }) => before && ours / before,
+};
 
-export function printRatios(goals: readonly Goal[], rates: Rates, cap: number): void {
-  console.log("| work | stream | our rows a second | their rows a second | ratio | goal | met |");
-  console.log("| --- | --- | ---: | --- | ---: | ---: | --- |");
-  for (const goal of goals) console.log(`| ${cellsOf(goal, rates).join(" | ")} |`);
-  const peers = PEERS.filter(({ name }) => goals.some(({ rivals }) => rivals.includes(name)));
-  console.log(`\n${method(cap)}\n- Peers: ${peers.map(({ packages }) => `\`${packages[0]}\``).join(", ")}.`);
-  console.log(`- Node ${process.versions.node} on ${cpus().length} cores of ${cpus()[0]?.model}.`);
+const ratio = (value: number): string => value.toFixed(value < 0.1 ? 3 : value < 10 ? 2 : 1);
+
+export function printRatios(timings: readonly Timing[], settings: Settings): void {
+  const byWork = comparisonsOf(timings);
+  const all = [...byWork.values()].flat();
+  const [rates, ratios] = [RATES, RATIOS].map((columns) =>
+    Object.entries(columns).filter(([, figure]) => all.some((each) => figure(each) !== undefined)),
+  );
+  const titles = (columns: typeof rates): string[] => columns.map(([title]) => title);
+
+  printTable(
+    ["work", "stream", ...titles(rates), "their rows a second", ...titles(ratios)],
+    all.map((each) => [
+      each.work,
+      each.stream,
+      ...rates.map(([, figure]) => range([figure(each)], whole)),
+      Object.entries(each.peers)
+        .map(([name, rate]) => `${name} ${whole(rate)}`)
+        .join("; "),
+      ...ratios.map(([, figure]) => range([figure(each)], ratio)),
+    ]),
+  );
+  printTable(
+    ["work", "streams lost", ...titles(ratios)],
+    [...byWork].map(([work, streams]) => [
+      work,
+      `${streams.filter(({ ours, fastestPeer }) => ours < fastestPeer).length} of ${streams.length}`,
+      ...ratios.map(([, figure]) => range(streams.map(figure), ratio)),
+    ]),
+  );
+  console.log(`\n${method(settings)}`);
 }
 
-function cellsOf(goal: Goal, rates: Rates): string[] {
-  const median = (tool: string) => rates.get(keyOf(goal, tool))?.toSorted((a, b) => a - b)[ROUNDS >> 1] ?? Number.NaN;
-  const ours = median(goal.learner);
-  const theirs = Math.max(...goal.rivals.map(median));
-  const rivals = goal.rivals.map((rival) => `${rival} ${whole(median(rival))}`).join("; ");
-  const isTime = goal.work === "file";
-  const ratio = isTime ? theirs / ours : ours / theirs;
-  const met = isTime ? ratio <= goal.ratio : ratio >= goal.ratio;
-  return [
-    `\`${goal.learner}\`, ${TITLES[goal.work]}`,
-    goal.stream,
-    whole(ours),
-    rivals,
-    isTime ? `${ratio.toFixed(2)}x the time` : `${ratio.toFixed(ratio < 10 ? 2 : 1)}x`,
-    `${isTime ? "at most " : ""}${goal.ratio}x`,
-    met ? "yes" : "**no**",
-  ];
+function range(figures: readonly (number | undefined)[], format: (value: number) => string): string {
+  const known = figures.filter((figure) => figure !== undefined);
+  if (known.length === 0) return "-";
+  return [...new Set([Math.min(...known), Math.max(...known)].map(format))].join(" to ");
 }
 
-function method(cap: number): string {
-  return `- Each rate is the median of ${ROUNDS} runs, with the tools taking turns, and nothing is cached. Of two peers, the
-  faster counts. Options are the defaults, but for the suite's chunk size and MOA's ten trees.
-- Each run is a new process. It works and collects garbage on one thread; Node and Java may compile on another.
-- Start-up, file parsing and putting rows into a tool's own form are off the clock on both sides. Splitting raw text
-  into words is on it. Vowpal Wabbit and LightGBM are called from Python.
-- Predict and learn: both sides first warm up on a model that is then discarded, for ${WARM_UP_SECONDS} s or to the stream's end if
-  that comes sooner. A new model of ours then runs the whole stream through \`evaluate\`. A peer stops after the chunk in
-  which it passes ${cap} s, and its rate is over the rows that it reached, less, for LightGBM, the first ${WINDOW_CHUNKS} chunks, in
-  which its window is not yet full.
-- Predict only: our model has learned the stream, and LightGBM's is fitted on its first ${WINDOW_CHUNKS} chunks. A batch is ${whole(BATCH_ROWS)}
-  rows of doubles. LightGBM's call is \`Booster.predict\` on a ready NumPy array, of one row or of a batch. Both sides
-  warm up for ${PREDICTION_SECONDS} s and are timed for ${PREDICTION_SECONDS} s, each rounded up to a whole batch.
-- The last kind of work is the exception, as it times reading the file: the command's wall time less its \`seconds\`,
-  against the wall time of a script that unzips the file and parses it into rows of numbers. Both include Node's
-  start-up, with its default threads.`;
+function method({ rounds, rows, cap }: Settings): string {
+  const peers = [...LEARNING_RIVALS, PREDICTING_RIVAL].map(({ packages }) => `\`${packages[0]}\``);
+  return `- A rate is in rows a second of CPU time, as the median of ${rounds} run(s), with the tools taking turns. Each run is a new
+  process that works on one thread. Every tool gets a stream's first ${whole(rows)} rows. A ratio below 1 is a loss.
+- Our clock covers a new model that predicts, observes and learns each chunk of rows in memory, with the suite's chunk
+  size. It includes splitting text into words, collecting garbage and Node's compiling threads, but not reading or
+  scoring. No peer has a step like \`observe\`, so a further column leaves it out. "New process" is the process's first
+  pass, and "warm" is a new model's pass after at least ${WARM_UP_SECONDS} s of them.
+- LightGBM, with its defaults, is refitted on a full window of ten chunks and predicts the next. After one refit to warm
+  up, it is timed for ${cap} s at places spread over the stream, and that time is scaled by the trees that all windows need.
+  A window of one class costs it nothing.
+- MOA's forest has ten trees. It warms up for ${WARM_UP_SECONDS} s, and a new forest is timed for ${cap} s from the stream's start, while
+  its trees are small. Java's compiling and collecting threads are off its clock.
+- Vowpal Wabbit runs its native loop over a file (\`-d FILE\`, logistic loss), less its time on an empty one. Its parser
+  has a second thread, so both threads count, in the cheaper of a run on one core and a run on any. The words are split
+  and lower-cased for it beforehand. It predicts and learns a row in one step, and writes no predictions. A short stream
+  is repeated up to 3 MB.
+- \`predictColumns\` and CatBoost predict the whole table from the same columns of 32-bit floats, with categories as
+  codes, for ${LOOP_SECONDS} s after as long a warm-up. Our \`auto\` has learned the table and gives probabilities. CatBoost has 100
+  trees of depth 6 and 32 borders, fitted on about 2,000 rows of all classes. It gives raw scores, from the faster of an array and a ready \`Pool\`.
+- \`readRows\` reads the whole gzipped file, against a script that unzips it and parses it into arrays of numbers with
+  Papa Parse. The command's row alone is in wall time, with Node's start-up on both sides: its time less its \`seconds\`,
+  against that script's.
+- The peers are ${peers.join(", ")}.
+- Node ${process.versions.node} ran on ${cpus().length} cores of ${cpus()[0]?.model}.`;
 }

@@ -1,31 +1,41 @@
 import { scheduleOf } from "../label-schedule.js";
 import { withWorkspace } from "../peers/driver.js";
-import { inputOf } from "../peers/input.js";
+import { type Input, inputOf } from "../peers/input.js";
 import { loadStream, type Stream } from "../suite.js";
-import { type Goal, keyOf, type Rates } from "./goals.js";
-import { ROUNDS } from "./rules.js";
-import { timeOurs, timeRival } from "./timings.js";
+import type { Settings } from "./rules.js";
+import { type Timing, timeColumns, timeLearning, timeReading } from "./timings.js";
 
-/** Times each tool once a round, however many goals name it. Taking turns keeps a busy spell from favouring a side. */
-export async function runRounds(goals: readonly Goal[], streams: readonly Stream[], cap: number): Promise<Rates> {
-  const rates: Rates = new Map();
+/** A CSV file of numbers, on which reading is timed. */
+const READ_STREAM = "credit";
+
+/** The tools take turns, so that a busy spell favours no side. */
+export async function runRounds(streams: readonly Stream[], settings: Settings): Promise<Timing[]> {
+  const timings: Timing[] = [];
   for (const stream of streams) {
-    const loaded = { ...stream, ...(await loadStream(stream)) };
-    withWorkspace(inputOf(loaded, scheduleOf("prompt", loaded.labels, stream.chunk)), (workspace) => {
-      const timings = new Map<string, () => number>();
-      for (const goal of goals.filter((each) => each.stream === stream.name)) {
-        timings.set(keyOf(goal, goal.learner), () => timeOurs(goal, stream));
-        for (const rival of goal.rivals)
-          timings.set(keyOf(goal, rival), () => timeRival(goal, rival, stream, workspace, cap));
-      }
-      for (let round = 1; round <= ROUNDS; round++) {
-        for (const [key, time] of timings) {
-          const rate = time();
-          console.error(`round ${round}, ${key}: ${Math.round(rate)} rows a second`);
-          rates.set(key, [...(rates.get(key) ?? []), rate]);
-        }
+    const loaded = { ...stream, ...(await loadStream(stream, settings.rows)) };
+    const input = inputOf(loaded, scheduleOf("prompt", loaded.labels, stream.chunk));
+    const isTable = stream.kind === "table";
+    const files = isTable ? { ...input.files, "table.f32": columnsOf(input) } : input.files;
+    withWorkspace({ ...input, files }, (workspace) => {
+      for (let round = 1; round <= settings.rounds; round++) {
+        console.error(`${stream.name}, round ${round}, at ${Math.round(process.uptime())} s`);
+        timings.push(...timeLearning(stream, workspace, settings));
+        if (isTable) timings.push(timeColumns(stream, workspace, settings));
+        if (stream.name === READ_STREAM) timings.push(...timeReading(stream));
       }
     });
   }
-  return rates;
+  return timings;
+}
+
+/** The sparse rows as a dense table, column after column. */
+function columnsOf({ files, labels }: Input): Float32Array {
+  const [offsets, columns] = [files["offsets.i32"], files["columns.i32"]] as Int32Array[];
+  const values = files["values.f64"] as Float64Array;
+  const rows = labels.indices.length;
+  const table = new Float32Array(rows * files["levels.i32"].length);
+  for (let row = 0; row < rows; row++) {
+    for (let i = offsets[row]; i < offsets[row + 1]; i++) table[columns[i] * rows + row] = values[i];
+  }
+  return table;
 }

@@ -1,9 +1,14 @@
-export const ROUNDS = 3;
+/** The most rows of a stream that any tool gets. */
+export const ROWS = 100_000;
 export const WARM_UP_SECONDS = 1;
-/** With the warm-up, a peer's run takes about six seconds. */
-export const CAP_SECONDS = 5;
-/** As in the LightGBM drivers. */
-export const WINDOW_CHUNKS = 10;
-export const BATCH_ROWS = 10_000;
-/** For the warm-up of a prediction loop, and again for its timing. */
-export const PREDICTION_SECONDS = 0.5;
+export const CAP_SECONDS = 1.5;
+/** For the warm-up of a prediction loop, and again for its timing. Also the least time of our warm passes. */
+export const LOOP_SECONDS = 0.3;
+
+export interface Settings {
+  readonly rounds: number;
+  readonly rows: number;
+  readonly cap: number;
+  /** The folder of another build of ours. */
+  readonly before?: string;
+}

@@ -1,50 +1,85 @@
-import { fileURLToPath } from "node:url";
-import { PEERS, type Peer } from "../peers/catalogue.js";
+import { join } from "node:path";
+import { LEARNING_RIVALS, type Peer, PREDICTING_RIVAL } from "../peers/catalogue.js";
 import { readDoubles, runDriver, runProgram, type Workspace } from "../peers/driver.js";
 import { node } from "../peers/toolchains.js";
 import type { Stream } from "../suite.js";
-import type { Goal } from "./goals.js";
-import { BATCH_ROWS, PREDICTION_SECONDS, WARM_UP_SECONDS, WINDOW_CHUNKS } from "./rules.js";
+import { THIS_BUILD } from "./job.js";
+import type { OurJob, OurRates } from "./ours.js";
+import { LOOP_SECONDS, type Settings, WARM_UP_SECONDS } from "./rules.js";
 
-const CLI = fileURLToPath(new URL("../../build/package/cli.js", import.meta.url));
-
-/** Rows a second. */
-export function timeOurs({ work, learner }: Goal, stream: Stream): number {
-  if (work !== "file") return Number(runProgram([...node.command("ours.ts"), work, learner, JSON.stringify(stream)]));
-  const { output, wall } = runNode(CLI, "evaluate", stream.file, "--chunk", `${stream.chunk}`, "--json");
-  const { rows, seconds }: { rows: number; seconds: number } = JSON.parse(output);
-  return rows / (wall - seconds);
+/** One run of each tool on one kind of work, in rows a second. */
+export interface Timing {
+  readonly work: string;
+  readonly stream: string;
+  readonly ours: number;
+  readonly unobserved?: number;
+  readonly before?: number;
+  readonly peers: Readonly<Record<string, number>>;
 }
 
-/** Rows a second. */
-export function timeRival({ work }: Goal, rival: string, stream: Stream, workspace: Workspace, cap: number): number {
-  if (work === "file") {
-    const script = fileURLToPath(new URL("../../build/bench/parse-only.js", import.meta.url));
-    const { output, wall } = runNode(script, stream.file);
-    return Number(output) / wall;
-  }
-  const peer = PEERS.find(({ name }) => name === rival);
-  if (peer === undefined) throw new Error(`there is no peer "${rival}"`);
-  if (work === "stream") return streamRate(peer, workspace, cap);
-  const predictor = { ...peer, driver: "lightgbm_predict.py", extraArguments: [work, `${BATCH_ROWS}`] };
-  runDriver(predictor, workspace, PREDICTION_SECONDS, PREDICTION_SECONDS);
+const KINDS: Record<Stream["kind"], string> = { table: "tables", words: "word vectors", text: "text" };
+
+function timeOurs(job: OurJob): OurRates {
+  return JSON.parse(runProgram([...node.command("ours.ts"), JSON.stringify(job)]));
+}
+
+function timePeer(peer: Peer, workspace: Workspace, cap: number, warmUp: number): number {
+  runDriver(peer, workspace, cap, warmUp);
   return readDoubles(workspace.folder, "rate.f64")[0];
 }
 
-function streamRate(peer: Peer, workspace: Workspace, cap: number): number {
-  const { folder, stream, labels } = workspace;
-  const rows = labels.indices.length;
-  runDriver(peer, workspace, cap, WARM_UP_SECONDS);
-  const clock = [0, ...readDoubles(folder, "clock.f64")];
-  const chunks = clock.length - 1;
-  // Until its window is full, LightGBM refits on fewer rows than it will for the rest of the stream.
-  const skipped = peer.name === "lightgbm" ? WINDOW_CHUNKS : 0;
-  if (chunks <= skipped) throw new Error(`${peer.name} did not get past chunk ${skipped} of ${stream.name}`);
-  return (Math.min(rows, chunks * stream.chunk) - skipped * stream.chunk) / (clock[chunks] - clock[skipped]);
+export function timeLearning(stream: Stream, workspace: Workspace, { rows, cap, before }: Settings): Timing[] {
+  const rivals = LEARNING_RIVALS.filter(({ kinds }) => kinds.includes(stream.kind));
+  const peers = Object.fromEntries(rivals.map((peer) => [peer.name, timePeer(peer, workspace, cap, WARM_UP_SECONDS)]));
+  return (stream.kind === "text" ? ["linear", "auto"] : ["auto"]).flatMap((learner) => {
+    const job: OurJob = { build: THIS_BUILD, stream, rows, learner, work: "observing", folder: workspace.folder };
+    const now = timeOurs(job);
+    const earlier = before === undefined ? {} : timeOurs({ ...job, build: before });
+    const unobserved = timeOurs({ ...job, work: "not observing" });
+    return (["cold", "warm"] as const).flatMap((state) => {
+      const ours = now[state];
+      const work = `\`${learner}\` on ${KINDS[stream.kind]}, ${state === "cold" ? "new process" : "warm"}`;
+      if (ours === undefined) return [];
+      return { work, stream: stream.name, ours, unobserved: unobserved[state], before: earlier[state], peers };
+    });
+  });
 }
 
-function runNode(...parameters: string[]): { output: string; wall: number } {
+export function timeColumns(stream: Stream, workspace: Workspace, { rows, before }: Settings): Timing {
+  const time = (build: string): number =>
+    timeOurs({ build, stream, rows, learner: "auto", work: "columns", folder: workspace.folder }).columns ?? Number.NaN;
+  return {
+    work: "`predictColumns`",
+    stream: stream.name,
+    ours: time(THIS_BUILD),
+    before: before === undefined ? undefined : time(before),
+    peers: { [PREDICTING_RIVAL.name]: timePeer(PREDICTING_RIVAL, workspace, LOOP_SECONDS, LOOP_SECONDS) },
+  };
+}
+
+export function timeReading({ name, file, chunk }: Stream): Timing[] {
+  const read = runNode([...node.command("read-only.ts"), file]);
+  const parsed = runNode([...node.command("parse-only.ts"), file]);
+  const cli = join(THIS_BUILD, "cli.js");
+  const command = runNode([process.execPath, cli, "evaluate", file, "--chunk", `${chunk}`, "--json"]);
+  return [
+    {
+      work: "`readRows`",
+      stream: name,
+      ours: read.rows / read.seconds,
+      peers: { papaparse: parsed.rows / parsed.seconds },
+    },
+    {
+      work: "`skewstream evaluate`, outside its `seconds`",
+      stream: name,
+      ours: command.rows / (command.wall - command.seconds),
+      peers: { papaparse: parsed.rows / parsed.wall },
+    },
+  ];
+}
+
+function runNode(command: readonly string[]): Record<"rows" | "seconds" | "wall", number> {
   const start = performance.now();
-  const output = runProgram([process.execPath, ...parameters]);
-  return { output, wall: (performance.now() - start) / 1000 };
+  const { rows, seconds } = JSON.parse(runProgram(command));
+  return { rows, seconds, wall: (performance.now() - start) / 1000 };
 }

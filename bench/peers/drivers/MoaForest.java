@@ -4,6 +4,8 @@ import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -40,23 +42,28 @@ public class MoaForest {
     forest.prepareForUse();
 
     ByteBuffer output = ByteBuffer.allocate(Double.BYTES * (rows * (1 + classes) + 1)).order(ByteOrder.LITTLE_ENDIAN);
-    ByteBuffer clock = ByteBuffer.allocate(Double.BYTES * (rows / chunkSize + 1)).order(ByteOrder.LITTLE_ENDIAN);
+    ThreadMXBean thread = ManagementFactory.getThreadMXBean();
+    double cpuSeconds = 0;
+    int reached = 0;
     double seconds = 0;
     for (int index = 0, start = 0; start < rows && seconds <= cap; index++, start += chunkSize) {
       int end = index < firstScored ? start : Math.min(rows, start + chunkSize);
       List<Instance> chunk = IntStream.range(start, end).mapToObj(stream::row).toList();
       List<Instance> arrived = stream.arrivalsAfter(index);
       List<double[]> votes = new ArrayList<>();
+      long cpuBegan = thread.getCurrentThreadCpuTime();
       long began = System.nanoTime();
       for (Instance row : chunk) votes.add(forest.getVotesForInstance(row));
       for (Instance row : arrived) forest.trainOnInstance(row);
       seconds += (System.nanoTime() - began) / 1e9;
-      clock.putDouble(seconds);
+      cpuSeconds += (thread.getCurrentThreadCpuTime() - cpuBegan) / 1e9;
+      reached = Math.min(rows, start + chunkSize);
       for (double[] vote : votes) writePrediction(output, Arrays.copyOf(vote, classes));
     }
     output.putDouble(seconds);
     Files.write(folder.resolve("output.f64"), Arrays.copyOf(output.array(), output.position()));
-    Files.write(folder.resolve("clock.f64"), Arrays.copyOf(clock.array(), clock.position()));
+    ByteBuffer rate = ByteBuffer.allocate(Double.BYTES).order(ByteOrder.LITTLE_ENDIAN).putDouble(reached / cpuSeconds);
+    Files.write(folder.resolve("rate.f64"), rate.array());
   }
 
   /** Votes are not normalised, and may all be zero. */

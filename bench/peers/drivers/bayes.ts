@@ -12,7 +12,7 @@ interface Bayes {
 }
 
 const [folder, , ...numbers] = process.argv.slice(2);
-const [chunk, classes, cap, warmUp, firstScored] = numbers.map(Number);
+const [chunk, classes, cap, , firstScored] = numbers.map(Number);
 const texts: string[] = JSON.parse(readFileSync(join(folder, "texts.json"), "utf8"));
 const [labels, arrivals, arrivalOffsets] = ["labels", "arrivals", "arrival-offsets"].map(
   (name) => new Int32Array(new Uint8Array(readFileSync(join(folder, `${name}.i32`))).buffer),
@@ -35,27 +35,19 @@ function probabilitiesOf(model: Bayes, text: string): number[] {
   return odds.map((each) => each / total);
 }
 
-async function runPass(limit: number): Promise<void> {
-  const model = createModel();
-  const clock: number[] = [];
-  const output: number[] = [];
-  let seconds = 0;
-  for (let index = 0; index * chunk < texts.length && seconds <= limit; index++) {
-    const rows = index < firstScored ? [] : texts.slice(index * chunk, (index + 1) * chunk);
-    const arrived = arrivals.subarray(arrivalOffsets[index], arrivalOffsets[index + 1]);
-    const probabilities = rows.map((text) => probabilitiesOf(model, text));
-    const chosen: (string | null)[] = [];
-    const began = performance.now();
-    for (const text of rows) chosen.push(await model.categorize(text));
-    for (const row of arrived) await model.learn(texts[row], String(labels[row]));
-    seconds += (performance.now() - began) / 1000;
-    clock.push(seconds);
-    for (const [i, label] of chosen.entries()) output.push(Number(label ?? -1), ...probabilities[i]);
-  }
-  output.push(seconds);
-  writeFileSync(join(folder, "output.f64"), Float64Array.from(output));
-  writeFileSync(join(folder, "clock.f64"), Float64Array.from(clock));
+const model = createModel();
+const output: number[] = [];
+let seconds = 0;
+for (let index = 0; index * chunk < texts.length && seconds <= cap; index++) {
+  const rows = index < firstScored ? [] : texts.slice(index * chunk, (index + 1) * chunk);
+  const arrived = arrivals.subarray(arrivalOffsets[index], arrivalOffsets[index + 1]);
+  const probabilities = rows.map((text) => probabilitiesOf(model, text));
+  const chosen: (string | null)[] = [];
+  const began = performance.now();
+  for (const text of rows) chosen.push(await model.categorize(text));
+  for (const row of arrived) await model.learn(texts[row], String(labels[row]));
+  seconds += (performance.now() - began) / 1000;
+  for (const [i, label] of chosen.entries()) output.push(Number(label ?? -1), ...probabilities[i]);
 }
-
-if (warmUp > 0) await runPass(warmUp);
-await runPass(cap);
+output.push(seconds);
+writeFileSync(join(folder, "output.f64"), Float64Array.from(output));

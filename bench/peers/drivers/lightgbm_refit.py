@@ -25,4 +25,5 @@ class Boosting(Refit):
         return scores if scores.ndim == 2 else np.column_stack([1 - scores, scores])
 
 
-run(Boosting)
+if __name__ == "__main__":
+    run(Boosting)

@@ -31,6 +31,9 @@ class Job:
             parts = np.fromfile(self.folder / "values.f64", "<f8"), self._integers("columns"), self._integers("offsets")
             self.matrix = csr_matrix(parts, shape=(len(self.labels), len(self.levels))).sorted_indices()
 
+    def report_rate(self, rows_per_second: float) -> None:
+        np.array([rows_per_second], "<f8").tofile(self.folder / "rate.f64")
+
     def _integers(self, name: str) -> NDArray[np.int32]:
         return np.fromfile(self.folder / f"{name}.i32", "<i4")
 
@@ -54,13 +57,7 @@ class Peer(Protocol[Chunk]):
 
 def run(create: Callable[[Job], Peer[Chunk]]) -> None:
     job = Job()
-    if job.warm_up > 0:
-        run_pass(job, create(job), job.warm_up)
-    run_pass(job, create(job), job.cap)
-
-
-def run_pass(job: Job, peer: Peer[Chunk], cap: float) -> None:
-    clock: list[float] = []
+    peer = create(job)
     seconds = 0.0
     with open(job.folder / "output.f64", "wb") as output:
         for index, arrived in enumerate(job.arrivals):
@@ -78,10 +75,8 @@ def run_pass(job: Job, peer: Peer[Chunk], cap: float) -> None:
             else:
                 peer.wait()
             seconds += perf_counter() - began
-            clock.append(seconds)
             if probabilities is not None:
                 np.column_stack([np.argmax(probabilities, axis=1), probabilities]).astype("<f8").tofile(output)
-            if seconds > cap:
+            if seconds > job.cap:
                 break
         np.array([seconds], "<f8").tofile(output)
-    np.array(clock, "<f8").tofile(job.folder / "clock.f64")

@@ -1,0 +1,41 @@
+import { basename, resolve } from "node:path";
+import { build as esbuild, type Plugin } from "esbuild";
+import { build } from "tsup";
+import { AS_PUBLISHED } from "./package.js";
+
+/** As deep as bench/peers, so that a path from `import.meta.url` holds in both. */
+const PROGRAMS = "build/bench";
+
+const entriesOf = (programs: readonly string[]): Record<string, string> =>
+  Object.fromEntries(programs.map((path) => [basename(path), `bench/${path}.ts`]));
+
+const publicEntries: Plugin = {
+  name: "public-entries",
+  setup({ onResolve }) {
+    const sources = Object.entries(AS_PUBLISHED.entry as Record<string, string>);
+    const names = new Map(sources.map(([name, source]) => [resolve(source.replace(/\.ts$/, ".js")), name]));
+    onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+      const name = names.get(resolve(resolveDir, path));
+      return name === undefined ? undefined : { path: `../package/${name}.js`, external: true };
+    });
+  },
+};
+
+/** Where a program imports one of the package's entries, it gets the built one. */
+export async function linkToPackage(programs: readonly string[]): Promise<void> {
+  await esbuild({
+    entryPoints: entriesOf(programs),
+    outdir: PROGRAMS,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "es2022",
+    packages: "external",
+    plugins: [publicEntries],
+  });
+}
+
+/** Puts programs and the sources that they import through the package's own build. */
+export function bundleWithSources(programs: readonly string[]): Promise<void> {
+  return build({ ...AS_PUBLISHED, entry: entriesOf(programs), outDir: PROGRAMS, splitting: false, clean: false });
+}
