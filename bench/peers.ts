@@ -50,7 +50,12 @@ const command = new Command("bench:peers")
   .addOption(new Option("--speed", "time us against native tools instead, with no cache").conflicts(QUALITY_FLAGS))
   .addOption(new Option("--pauses", "time our longest `learn` instead").conflicts([...QUALITY_FLAGS, "speed"]))
   .option("--rounds <n>", "with --speed or --pauses: the runs behind each median", Number, 1)
-  .option("--rows <n>", "with --speed or --pauses: the most rows of a stream to use", Number, ROWS)
+  .option(
+    "--rows <n>",
+    "with --speed or --pauses: the most rows to use; --speed takes a tenth as many texts",
+    Number,
+    ROWS,
+  )
   .option("--before <dir>", "with --speed or --pauses: also time the build of ours whose index.js is there");
 addStreamFlags(command);
 const flags = command.parse().opts<Flags>();

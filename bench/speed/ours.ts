@@ -4,8 +4,8 @@ import { join } from "node:path";
 import type { ClassifierOptions } from "../../src/index.js";
 import { loadStream } from "../suite.js";
 import { cpuSeconds, rateOf } from "./clock.js";
-import { coreOf, type Job } from "./job.js";
-import { LOOP_SECONDS, WARM_UP_SECONDS } from "./rules.js";
+import { coreOf, type Job, THIS_BUILD } from "./job.js";
+import { LOOP_SECONDS, OUR_WARM_UP_SECONDS } from "./rules.js";
 
 export interface OurJob extends Job {
   readonly learner: string;
@@ -14,7 +14,7 @@ export interface OurJob extends Job {
   readonly folder: string;
 }
 
-export type OurRates = Partial<Record<"cold" | "warm" | "columns", number>>;
+export type OurRates = Partial<Record<"cold" | "warm" | "warmUnobserved" | "columns", number>>;
 
 const job: OurJob = JSON.parse(process.argv[2]);
 const { chunk, kind } = job.stream;
@@ -25,7 +25,7 @@ async function streamRates(): Promise<OurRates> {
   const { rows, labels } = await loadStream(job.stream, job.rows);
 
   /** The calls that `evaluate` makes, without its scoring, which no peer does. */
-  function pass(): void {
+  function pass(observes = job.work === "observing"): void {
     const model = new Classifier(options);
     const { observeEvery } = model.options;
     for (let start = 0; start < rows.length; start += chunk) {
@@ -33,7 +33,7 @@ async function streamRates(): Promise<OurRates> {
       for (let from = 0; start > 0 && from < chunkRows.length; from += observeEvery) {
         const slice = chunkRows.slice(from, from + observeEvery);
         model.predictMany(slice);
-        if (job.work === "observing") model.observe(slice);
+        if (observes) model.observe(slice);
       }
       model.learnMany(chunkRows, labels.slice(start, start + chunk));
     }
@@ -43,8 +43,10 @@ async function streamRates(): Promise<OurRates> {
   const start = cpuSeconds();
   const cold = rateOf(pass, rows.length, 0);
   if (kind === "table") return { cold };
-  while (cpuSeconds() - start < WARM_UP_SECONDS) pass();
-  return { cold, warm: rateOf(pass, rows.length, LOOP_SECONDS) };
+  while (cpuSeconds() - start < OUR_WARM_UP_SECONDS) pass();
+  const warm = rateOf(pass, rows.length, LOOP_SECONDS);
+  if (job.build !== THIS_BUILD) return { cold, warm };
+  return { cold, warm, warmUnobserved: rateOf(() => pass(false), rows.length, LOOP_SECONDS) };
 }
 
 /** Mirrors catboost_speed.py. */

@@ -2,7 +2,7 @@ import { cpus } from "node:os";
 import { printTable, whole } from "../markdown.js";
 import { LEARNING_RIVALS, PREDICTING_RIVAL } from "../peers/catalogue.js";
 import { type Comparison, comparisonsOf } from "./comparisons.js";
-import { LOOP_SECONDS, type Settings, WARM_UP_SECONDS } from "./rules.js";
+import { LOOP_SECONDS, OUR_WARM_UP_SECONDS, ROWS_A_TEXT, type Settings, WARM_UP_SECONDS } from "./rules.js";
 import type { Timing } from "./timings.js";
 
 type Figure = (comparison: Comparison) => number | undefined;
@@ -62,23 +62,25 @@ function range(figures: readonly (number | undefined)[], format: (value: number)
 function method({ rounds, rows, cap }: Settings): string {
   const peers = [...LEARNING_RIVALS, PREDICTING_RIVAL].map(({ packages }) => `\`${packages[0]}\``);
   return `- A rate is in rows a second of CPU time, as the median of ${rounds} run(s), with the tools taking turns. Each run is a new
-  process that works on one thread. Every tool gets a stream's first ${whole(rows)} rows. A ratio below 1 is a loss.
+  process that works on one thread. Every tool gets the first ${whole(rows)} rows of a table, or ${whole(rows / ROWS_A_TEXT)} of words or
+  text. A ratio below 1 is a loss.
 - Our clock covers a new model that predicts, observes and learns each chunk of rows in memory, with the suite's chunk
   size. It includes splitting text into words, collecting garbage and Node's compiling threads, but not reading or
   scoring. No peer has a step like \`observe\`, so a further column leaves it out. "New process" is the process's first
-  pass, and "warm" is a new model's pass after at least ${WARM_UP_SECONDS} s of them.
+  pass, and "warm" is a new model's pass after at least ${OUR_WARM_UP_SECONDS} s of them.
 - LightGBM, with its defaults, is refitted on a full window of ten chunks and predicts the next. After one refit to warm
   up, it is timed for ${cap} s at places spread over the stream, and that time is scaled by the trees that all windows need.
   A window of one class costs it nothing.
 - MOA's forest has ten trees. It warms up for ${WARM_UP_SECONDS} s, and a new forest is timed for ${cap} s from the stream's start, while
-  its trees are small. Java's compiling and collecting threads are off its clock.
+  its trees are small, so it may not reach our last rows. Java's compiling and collecting threads are off its clock.
 - Vowpal Wabbit runs its native loop over a file (\`-d FILE\`, logistic loss), less its time on an empty one. Its parser
   has a second thread, so both threads count, in the cheaper of a run on one core and a run on any. The words are split
   and lower-cased for it beforehand. It predicts and learns a row in one step, and writes no predictions. A short stream
   is repeated up to 3 MB.
 - \`predictColumns\` and CatBoost predict the whole table from the same columns of 32-bit floats, with categories as
   codes, for ${LOOP_SECONDS} s after as long a warm-up. Our \`auto\` has learned the table and gives probabilities. CatBoost has 100
-  trees of depth 6 and 32 borders, fitted on about 2,000 rows of all classes. It gives raw scores, from the faster of an array and a ready \`Pool\`.
+  trees of depth 6 and 32 borders, fitted on about 2,000 rows of all classes. It gives raw scores, from
+  the faster of an array and a ready \`Pool\`.
 - \`readRows\` reads the whole gzipped file, against a script that unzips it and parses it into arrays of numbers with
   Papa Parse. The command's row alone is in wall time, with Node's start-up on both sides: its time less its \`seconds\`,
   against that script's.

@@ -35,7 +35,8 @@ export function timeLearning(stream: Stream, workspace: Workspace, { rows, cap, 
     const job: OurJob = { build: THIS_BUILD, stream, rows, learner, work: "observing", folder: workspace.folder };
     const now = timeOurs(job);
     const earlier = before === undefined ? {} : timeOurs({ ...job, build: before });
-    const unobserved = timeOurs({ ...job, work: "not observing" });
+    const cold = stream.kind === "table" ? timeOurs({ ...job, work: "not observing" }).cold : undefined;
+    const unobserved = { cold, warm: now.warmUnobserved };
     return (["cold", "warm"] as const).flatMap((state) => {
       const ours = now[state];
       const work = `\`${learner}\` on ${KINDS[stream.kind]}, ${state === "cold" ? "new process" : "warm"}`;
