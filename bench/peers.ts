@@ -14,7 +14,7 @@ import { replay } from "./replay.js";
 import { printPauses } from "./speed/pause-report.js";
 import { printRatios } from "./speed/report.js";
 import { runRounds } from "./speed/rounds.js";
-import { CAP_SECONDS, ROWS } from "./speed/rules.js";
+import { CAP_SECONDS, CELLS } from "./speed/rules.js";
 import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
 import { type LoadedStream, readSuite } from "./suite.js";
 
@@ -28,7 +28,7 @@ interface Flags extends StreamFlags {
   speed?: boolean;
   pauses?: boolean;
   rounds: number;
-  rows: number;
+  cells: number;
   before?: string;
 }
 
@@ -54,14 +54,14 @@ const command = new Command("bench:peers")
     "--rows <n>",
     "with --speed or --pauses: the most rows to use; --speed takes a tenth as many texts",
     Number,
-    ROWS,
+    CELLS,
   )
   .option("--before <dir>", "with --speed or --pauses: also time the build of ours whose index.js is there");
 addStreamFlags(command);
 const flags = command.parse().opts<Flags>();
 const cap = flags.cap ?? (flags.speed ? CAP_SECONDS : 100);
 if (!(cap > 0)) command.error("error: --cap takes a number of seconds above 0");
-for (const name of ["rounds", "rows"] as const) {
+for (const name of ["rounds", "cells"] as const) {
   if (!Number.isInteger(flags[name]) || flags[name] < 1) command.error(`error: --${name} takes a whole number from 1`);
 }
 if (flags.before !== undefined && !existsSync(join(flags.before, "index.js"))) {

@@ -10,7 +10,6 @@ export interface Job {
   /** The folder that holds the index.js to time. */
   readonly build: string;
   readonly stream: Stream;
-  readonly rows: number;
 }
 
 export function coreOf({ build }: Job): Promise<typeof Core> {

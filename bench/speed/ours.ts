@@ -8,6 +8,7 @@ import { coreOf, type Job, THIS_BUILD } from "./job.js";
 import { LOOP_SECONDS, OUR_WARM_UP_SECONDS } from "./rules.js";
 
 export interface OurJob extends Job {
+  readonly rows: number;
   readonly learner: string;
   readonly work: "observing" | "not observing" | "columns";
   /** The peers' workspace. */

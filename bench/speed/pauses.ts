@@ -7,7 +7,7 @@ export type Pauses = Record<"coldRow" | "cold" | "warm", number>;
 
 const job: Job = JSON.parse(process.argv[2]);
 const { Classifier } = await coreOf(job);
-const { rows, labels } = await loadStream(job.stream, job.rows);
+const { rows, labels } = await loadStream(job.stream);
 
 function learningTimes(): Float64Array {
   const model = new Classifier();

@@ -2,7 +2,7 @@ import { cpus } from "node:os";
 import { printTable, whole } from "../markdown.js";
 import { LEARNING_RIVALS, PREDICTING_RIVAL } from "../peers/catalogue.js";
 import { type Comparison, comparisonsOf } from "./comparisons.js";
-import { LOOP_SECONDS, OUR_WARM_UP_SECONDS, ROWS_A_TEXT, type Settings, WARM_UP_SECONDS } from "./rules.js";
+import { CELLS_A_TEXT, LOOP_SECONDS, OUR_WARM_UP_SECONDS, type Settings, WARM_UP_SECONDS } from "./rules.js";
 import type { Timing } from "./timings.js";
 
 type Figure = (comparison: Comparison) => number | undefined;
@@ -59,11 +59,11 @@ function range(figures: readonly (number | undefined)[], format: (value: number)
   return [...new Set([Math.min(...known), Math.max(...known)].map(format))].join(" to ");
 }
 
-function method({ rounds, rows, cap }: Settings): string {
+function method({ rounds, cells, cap }: Settings): string {
   const peers = [...LEARNING_RIVALS, PREDICTING_RIVAL].map(({ packages }) => `\`${packages[0]}\``);
   return `- A rate is in rows a second of CPU time, as the median of ${rounds} run(s), with the tools taking turns. Each run is a new
-  process that works on one thread. Every tool gets the first ${whole(rows)} rows of a table, or ${whole(rows / ROWS_A_TEXT)} of words or
-  text. A ratio below 1 is a loss.
+  process that works on one thread. Every tool gets the same rows: a table up to ${whole(cells)} cells, or the first
+  ${whole(cells / CELLS_A_TEXT)} rows of words or text. A ratio below 1 is a loss.
 - Our clock covers a new model that predicts, observes and learns each chunk of rows in memory, with the suite's chunk
   size. It includes splitting text into words, collecting garbage and Node's compiling threads, but not reading or
   scoring. No peer has a step like \`observe\`, so a further column leaves it out. "New process" is the process's first

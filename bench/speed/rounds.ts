@@ -2,19 +2,19 @@ import { scheduleOf } from "../label-schedule.js";
 import { withWorkspace } from "../peers/driver.js";
 import { type Input, inputOf } from "../peers/input.js";
 import { loadStream, type Stream } from "../suite.js";
-import { ROWS_A_TEXT, type Settings } from "./rules.js";
+import { CELLS_A_TEXT, type Settings } from "./rules.js";
 import { type Timing, timeColumns, timeLearning, timeReading } from "./timings.js";
 
 /** A CSV file of numbers, on which reading is timed. */
 const READ_STREAM = "credit";
 
 /** The tools take turns, so that a busy spell favours no side. */
-export async function runRounds(streams: readonly Stream[], given: Settings): Promise<Timing[]> {
+export async function runRounds(streams: readonly Stream[], settings: Settings): Promise<Timing[]> {
   const timings: Timing[] = [];
   for (const stream of streams) {
     const isTable = stream.kind === "table";
-    const settings = isTable ? given : { ...given, rows: Math.ceil(given.rows / ROWS_A_TEXT) };
-    const loaded = { ...stream, ...(await loadStream(stream, settings.rows)) };
+    const width = isTable ? Object.keys((await loadStream(stream, 1)).rows[0]).length : CELLS_A_TEXT;
+    const loaded = { ...stream, ...(await loadStream(stream, Math.ceil(settings.cells / width))) };
     const input = inputOf(loaded, scheduleOf("prompt", loaded.labels, stream.chunk));
     const files = isTable ? { ...input.files, "table.f32": columnsOf(input) } : input.files;
     withWorkspace({ ...input, files }, (workspace) => {

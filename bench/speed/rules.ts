@@ -1,7 +1,7 @@
-/** The most rows of a stream that any tool gets. */
-export const ROWS = 60_000;
-/** A text, or a row of words, takes about as long as this many rows of a table, so fewer of them are used. */
-export const ROWS_A_TEXT = 10;
+/** A stream is cut off at this size, which keeps the whole run to a few minutes. */
+export const CELLS = 3_000_000;
+/** What a text, or a row of words, counts for. */
+export const CELLS_A_TEXT = 500;
 export const WARM_UP_SECONDS = 1;
 /** Longer, since Node's compiling threads are on our clock until they are done. */
 export const OUR_WARM_UP_SECONDS = 2;
@@ -11,7 +11,7 @@ export const LOOP_SECONDS = 0.3;
 
 export interface Settings {
   readonly rounds: number;
-  readonly rows: number;
+  readonly cells: number;
   readonly cap: number;
   /** The folder of another build of ours. */
   readonly before?: string;

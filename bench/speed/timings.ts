@@ -28,7 +28,8 @@ function timePeer(peer: Peer, workspace: Workspace, cap: number, warmUp: number)
   return readDoubles(workspace.folder, "rate.f64")[0];
 }
 
-export function timeLearning(stream: Stream, workspace: Workspace, { rows, cap, before }: Settings): Timing[] {
+export function timeLearning(stream: Stream, workspace: Workspace, { cap, before }: Settings): Timing[] {
+  const rows = workspace.labels.indices.length;
   const rivals = LEARNING_RIVALS.filter(({ kinds }) => kinds.includes(stream.kind));
   const peers = Object.fromEntries(rivals.map((peer) => [peer.name, timePeer(peer, workspace, cap, WARM_UP_SECONDS)]));
   return (stream.kind === "text" ? ["linear", "auto"] : ["auto"]).flatMap((learner) => {
@@ -46,7 +47,8 @@ export function timeLearning(stream: Stream, workspace: Workspace, { rows, cap, 
   });
 }
 
-export function timeColumns(stream: Stream, workspace: Workspace, { rows, before }: Settings): Timing {
+export function timeColumns(stream: Stream, workspace: Workspace, { before }: Settings): Timing {
+  const rows = workspace.labels.indices.length;
   const time = (build: string): number =>
     timeOurs({ build, stream, rows, learner: "auto", work: "columns", folder: workspace.folder }).columns ?? Number.NaN;
   return {
