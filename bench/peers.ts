@@ -14,7 +14,7 @@ import { replay } from "./replay.js";
 import { printPauses } from "./speed/pause-report.js";
 import { printRatios } from "./speed/report.js";
 import { runRounds } from "./speed/rounds.js";
-import { CAP_SECONDS, CELLS } from "./speed/rules.js";
+import { CAP_SECONDS, CELLS, CELLS_A_TEXT } from "./speed/rules.js";
 import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
 import { type LoadedStream, readSuite } from "./suite.js";
 
@@ -50,12 +50,7 @@ const command = new Command("bench:peers")
   .addOption(new Option("--speed", "time us against native tools instead, with no cache").conflicts(QUALITY_FLAGS))
   .addOption(new Option("--pauses", "time our longest `learn` instead").conflicts([...QUALITY_FLAGS, "speed"]))
   .option("--rounds <n>", "with --speed or --pauses: the runs behind each median", Number, 1)
-  .option(
-    "--rows <n>",
-    "with --speed or --pauses: the most rows to use; --speed takes a tenth as many texts",
-    Number,
-    CELLS,
-  )
+  .option("--cells <n>", `with --speed: where to cut a stream off; a text counts for ${CELLS_A_TEXT}`, Number, CELLS)
   .option("--before <dir>", "with --speed or --pauses: also time the build of ours whose index.js is there");
 addStreamFlags(command);
 const flags = command.parse().opts<Flags>();

@@ -5,6 +5,7 @@ import { AS_PUBLISHED } from "./package.js";
 
 /** As deep as bench/peers, so that a path from `import.meta.url` holds in both. */
 const PROGRAMS = "build/bench";
+const PUBLISHED_ENTRIES = AS_PUBLISHED.entry as Record<string, string>;
 
 const entriesOf = (programs: readonly string[]): Record<string, string> =>
   Object.fromEntries(programs.map((path) => [basename(path), `bench/${path}.ts`]));
@@ -12,7 +13,7 @@ const entriesOf = (programs: readonly string[]): Record<string, string> =>
 const publicEntries: Plugin = {
   name: "public-entries",
   setup({ onResolve }) {
-    const sources = Object.entries(AS_PUBLISHED.entry as Record<string, string>);
+    const sources = Object.entries(PUBLISHED_ENTRIES);
     const names = new Map(sources.map(([name, source]) => [resolve(source.replace(/\.ts$/, ".js")), name]));
     onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
       const name = names.get(resolve(resolveDir, path));
@@ -37,5 +38,8 @@ export async function linkToPackage(programs: readonly string[]): Promise<void> 
 
 /** Puts programs and the sources that they import through the package's own build. */
 export function bundleWithSources(programs: readonly string[]): Promise<void> {
-  return build({ ...AS_PUBLISHED, entry: entriesOf(programs), outDir: PROGRAMS, splitting: false, clean: false });
+  // The renaming must see the package's entries, to know which names are public.
+  const published = Object.entries(PUBLISHED_ENTRIES).map(([name, source]) => [`package-${name}`, source]);
+  const entry = { ...Object.fromEntries(published), ...entriesOf(programs) };
+  return build({ ...AS_PUBLISHED, entry, outDir: PROGRAMS, clean: false });
 }

@@ -42,6 +42,7 @@ public class MoaForest {
     forest.prepareForUse();
 
     ByteBuffer output = ByteBuffer.allocate(Double.BYTES * (rows * (1 + classes) + 1)).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer clock = ByteBuffer.allocate(Double.BYTES * (rows / chunkSize + 1)).order(ByteOrder.LITTLE_ENDIAN);
     ThreadMXBean thread = ManagementFactory.getThreadMXBean();
     double cpuSeconds = 0;
     int reached = 0;
@@ -57,11 +58,13 @@ public class MoaForest {
       for (Instance row : arrived) forest.trainOnInstance(row);
       seconds += (System.nanoTime() - began) / 1e9;
       cpuSeconds += (thread.getCurrentThreadCpuTime() - cpuBegan) / 1e9;
+      clock.putDouble(seconds);
       reached = Math.min(rows, start + chunkSize);
       for (double[] vote : votes) writePrediction(output, Arrays.copyOf(vote, classes));
     }
     output.putDouble(seconds);
     Files.write(folder.resolve("output.f64"), Arrays.copyOf(output.array(), output.position()));
+    Files.write(folder.resolve("clock.f64"), Arrays.copyOf(clock.array(), clock.position()));
     ByteBuffer rate = ByteBuffer.allocate(Double.BYTES).order(ByteOrder.LITTLE_ENDIAN).putDouble(reached / cpuSeconds);
     Files.write(folder.resolve("rate.f64"), rate.array());
   }

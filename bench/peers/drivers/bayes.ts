@@ -36,6 +36,7 @@ function probabilitiesOf(model: Bayes, text: string): number[] {
 }
 
 const model = createModel();
+const clock: number[] = [];
 const output: number[] = [];
 let seconds = 0;
 for (let index = 0; index * chunk < texts.length && seconds <= cap; index++) {
@@ -47,7 +48,9 @@ for (let index = 0; index * chunk < texts.length && seconds <= cap; index++) {
   for (const text of rows) chosen.push(await model.categorize(text));
   for (const row of arrived) await model.learn(texts[row], String(labels[row]));
   seconds += (performance.now() - began) / 1000;
+  clock.push(seconds);
   for (const [i, label] of chosen.entries()) output.push(Number(label ?? -1), ...probabilities[i]);
 }
 output.push(seconds);
 writeFileSync(join(folder, "output.f64"), Float64Array.from(output));
+writeFileSync(join(folder, "clock.f64"), Float64Array.from(clock));

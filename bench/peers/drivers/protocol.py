@@ -58,6 +58,7 @@ class Peer(Protocol[Chunk]):
 def run(create: Callable[[Job], Peer[Chunk]]) -> None:
     job = Job()
     peer = create(job)
+    clock: list[float] = []
     seconds = 0.0
     with open(job.folder / "output.f64", "wb") as output:
         for index, arrived in enumerate(job.arrivals):
@@ -75,8 +76,10 @@ def run(create: Callable[[Job], Peer[Chunk]]) -> None:
             else:
                 peer.wait()
             seconds += perf_counter() - began
+            clock.append(seconds)
             if probabilities is not None:
                 np.column_stack([np.argmax(probabilities, axis=1), probabilities]).astype("<f8").tofile(output)
             if seconds > job.cap:
                 break
         np.array([seconds], "<f8").tofile(output)
+    np.array(clock, "<f8").tofile(job.folder / "clock.f64")
