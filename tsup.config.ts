@@ -20,6 +20,8 @@ export default defineConfig({
   entry: {
     ...libraries,
     cli: "src/cli/main.ts",
+    "reader-worker": "src/cli/threads/reader-worker.ts",
+    "lane-worker": "src/cli/threads/lane-worker.ts",
     "learner-worker": "src/server/local/learner-worker.ts",
     "trainer-worker": "src/server/kafka/training/trainer-worker.ts",
     // Nothing imports these entries. They give each half of the WASM a chunk, and so gzip tables, of its own.

@@ -1,7 +1,7 @@
 import { isSparseVector } from "../features/sparse-writer.js";
-import type { Row } from "../index.js";
 import { locate, quote, quoteList } from "../streams/file-error.js";
 import { FileError } from "../streams/read-rows.js";
+import { isTable, type Rows } from "../streams/table.js";
 
 /** JSON Lines has no header, and a row may leave keys out, so one row cannot show what the file lacks. */
 const ROWS_SEARCHED = 1000;
@@ -36,10 +36,10 @@ export class ColumnCheck {
     return this.#hasAField && this.#hasId;
   }
 
-  add(rows: readonly Row[]): void {
-    for (const row of rows) {
-      if (this.#finished) return;
-      for (const name of isSparseVector(row as object) ? ["features"] : Object.keys(row)) this.#unseen.delete(name);
+  add(rows: Rows): void {
+    for (let row = 0; row < rows.length && !this.#finished; row++) {
+      if (!isTable(rows)) this.#see(isSparseVector(rows[row] as object) ? ["features"] : Object.keys(rows[row]));
+      else if (row === 0) this.#see(rows.names);
       if (++this.#rows === ROWS_SEARCHED) this.finish();
     }
   }
@@ -57,6 +57,10 @@ export class ColumnCheck {
         locate(`${subject} no column ${quoteList([...this.#unseen])}; the model reads it as missing`, this.file),
       );
     }
+  }
+
+  #see(names: readonly string[]): void {
+    for (const name of names) this.#unseen.delete(name);
   }
 
   get #hasAField(): boolean {

@@ -1,12 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { EvaluationResult } from "../evaluate/evaluation.js";
-import type { Protocol } from "../evaluate/protocol.js";
-import { Recording } from "../evaluate/recording.js";
-import { startProtocols } from "../evaluate/start-protocols.js";
 import { EventClassifier } from "../events/event-classifier.js";
-import { RowError } from "../index.js";
 import { locate } from "../streams/file-error.js";
-import { FileError, type RowBatch, type RowSource } from "../streams/read-rows.js";
+import type { BatchSource } from "../streams/parse-rows.js";
+import { FileError } from "../streams/read-rows.js";
 import { decisionNote } from "./decision-note.js";
 import { EventColumns } from "./event-columns.js";
 import { addEventFlags, checkHasTime, type Delay, type EventFlags } from "./event-flags.js";
@@ -19,8 +16,11 @@ import { PredictionsFile } from "./predictions-file.js";
 import { Progress } from "./progress.js";
 import { ReplayWarnings } from "./replay-warnings.js";
 import { ReportFile } from "./report/report-file.js";
+import type { Run } from "./report/run.js";
 import { dailyLine, jsonLine, summaryLine, tableLines } from "./results-table.js";
 import { printLine, printNotice } from "./terminal.js";
+import { Lane, type Outcome } from "./threads/lane.js";
+import { Lanes, shareOut } from "./threads/lanes.js";
 
 interface EvaluateFlags extends FileFlags, LearnerFlags, EventFlags, ClassFlags {
   topK?: number;
@@ -48,64 +48,68 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
   const { file, paths } = labelledInput(argument, flags);
   const { delay = 0, topK } = flags;
   checkHasTime(flags, { [`--delay ${delay}`]: typeof delay === "string" ? delay : undefined, "--top-k": topK });
-  const models = createModels(withMailKinds(flags));
+  const learnerFlags = withMailKinds(flags);
+  const models = createModels(learnerFlags);
   if (flags.predictions !== undefined && models.length > 1) {
     throw new Error(`--predictions takes one learner, but ${models.length} were given: run each on its own`);
   }
   const reportFile = flags.report === undefined ? undefined : new ReportFile(flags.report, paths, flags.predictions);
-  const recordings = reportFile ? models.map((model) => new Recording(model)) : [];
   const { fields, chunkSize, seed, positive } = models[0].options;
   const name = displayName(file);
   const progress = await Progress.create();
-  const events = new EventColumns(models[0], file, flags, progress.warn);
+  const warn = (message: string): void => lanes.inTurn(() => progress.warn(message));
+  const events = new EventColumns(models[0], file, flags, warn);
   // The learners share their rows and their rules for waiting, so one stands for all.
   const replay = models[0] instanceof EventClassifier ? new ReplayWarnings(models[0]) : undefined;
   const hint = replay ? undefined : new EventHint();
-  let source: RowSource;
+  let source: BatchSource;
   let output: PredictionsFile | undefined;
-  const evaluations = startProtocols(models, undefined, (i) => {
-    const recording = recordings.at(i);
-    return {
-      delay,
-      topK,
-      onScored: recording?.scored.bind(recording),
-      onPrediction: (prediction, actual) => output?.write(prediction, actual),
-      onPredicted(position, time) {
-        recording?.predicted(position);
-        if (i === 0) replay?.add(time);
-      },
-    };
+  let outcomes: Outcome[];
+  const terms = { file: name, delay, topK, isRecorded: reportFile !== undefined };
+  const [own, ...others] = shareOut(models.length, flags.class ? undefined : file);
+  const lane = new Lane(models, own, terms, {
+    onPrediction:
+      flags.predictions === undefined ? undefined : (prediction, actual) => output?.write(prediction, actual),
+    onTime: replay?.add.bind(replay),
   });
+  const lanes = new Lanes(
+    lane,
+    others.map((places) => ({ flags: learnerFlags, places, terms })),
+  );
   try {
+    const reporter = { update: progress.update.bind(progress), warn };
     source = flags.class
       ? await openClasses(flags.class, flags.format, flags.ignore ?? [], progress)
-      : await openFile(file, flags, progress, { fields: { ...fields, ...events.kinds }, weight: flags.weight });
+      : await openFile(file, flags, reporter, { fields: { ...fields, ...events.kinds }, weight: flags.weight });
     if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, paths);
-    await feed(evaluations, events.checked(source), name, replay ? 1 : 2 * chunkSize + Number(delay), hint);
+    for await (const batch of events.checked(source)) {
+      hint?.add(batch.rows);
+      await lanes.push(batch);
+    }
+    outcomes = await lanes.finish();
+  } catch (error) {
+    // A learner on another thread may yet refuse an earlier row.
+    await lanes.catchUp();
+    throw error;
   } finally {
+    lanes.stop();
     progress.clear();
     output?.close();
   }
 
-  const results = evaluations.map((evaluation) => evaluation.result());
+  const results = outcomes.map(({ result }) => result);
   for (const warning of replay?.list() ?? []) progress.warn(locate(warning, name));
   if (results[0].scored === 0) {
     throw new FileError(whyNothingWasScored(results[0], replay ? 0 : chunkSize, delay), name);
   }
   const { labelColumn } = source;
   // First, so that the figures of a long run survive a report that cannot be saved.
-  printResults(results, labelColumn, evaluations[0].sheet.topK, flags);
+  printResults(results, labelColumn, lane.topK, flags);
   const note = decisionNote(models.map(({ options }) => options));
   if (note !== undefined) printNotice(note);
   hint?.print();
-  for (const recording of recordings) recording.finish();
   reportFile?.write(
-    evaluations.map(({ sheet }, i) => ({
-      result: results[i],
-      options: models[i].options,
-      sheet,
-      recording: recordings[i],
-    })),
+    outcomes.map(({ result, details }, i) => ({ result, options: models[i].options, ...details }) as Run),
     {
       file: name,
       labelColumn,
@@ -118,30 +122,6 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
       positive: positive?.toString(),
     },
   );
-}
-
-/** A row can be refused until its label is learned, by when it is at most `lag` rows older than the batch being read. */
-async function feed(
-  evaluations: Protocol[],
-  source: AsyncIterable<RowBatch>,
-  file: string,
-  lag: number,
-  hint: EventHint | undefined,
-): Promise<void> {
-  let rowsRead = 0;
-  let recentLines: number[] = [];
-  try {
-    for await (const { rows, labels, lines, weights } of source) {
-      recentLines = recentLines.slice(-lag).concat(lines);
-      hint?.add(rows);
-      rowsRead += rows.length;
-      for (const evaluation of evaluations) evaluation.push(rows, labels, weights);
-    }
-    for (const evaluation of evaluations) evaluation.finish();
-  } catch (error) {
-    if (!(error instanceof RowError)) throw error;
-    throw new FileError(error.reason, file, recentLines.at(error.row - rowsRead), error.field);
-  }
 }
 
 /** `chunkSize` is 0 for a replay, which does not set a first chunk aside. */

@@ -4,9 +4,11 @@ import { Refusal } from "../features/refusal.js";
 import { isSparseVector } from "../features/sparse-writer.js";
 import type { FieldKind } from "../index.js";
 import { FileError, locate, quote, quoteList } from "../streams/file-error.js";
+import type { FileBatch } from "../streams/format-reader.js";
 import { findReader } from "../streams/formats.js";
 import { readJsonLines } from "../streams/json-lines.js";
-import type { Format, RowBatch, RowSource } from "../streams/read-rows.js";
+import { type BatchSource, withObjects } from "../streams/parse-rows.js";
+import type { Format, RowBatch } from "../streams/read-rows.js";
 import type { EventFlags } from "./event-flags.js";
 import { displayName, type FileFlags } from "./file-flags.js";
 import { eventColumnsOf, type Model } from "./model.js";
@@ -41,12 +43,17 @@ export class EventColumns {
     return Object.fromEntries(this.#names.map((name) => [name, "category"]));
   }
 
-  /** The same batches, once they are seen to have the columns. */
-  async *checked(source: RowSource): AsyncGenerator<RowBatch> {
+  /** The same batches, once they are seen to have the columns. Those of events come as objects. */
+  checked(source: BatchSource): AsyncIterable<FileBatch> {
+    return this.#names.length === 0 ? source : this.#checkedEvents(source);
+  }
+
+  async *#checkedEvents(source: BatchSource): AsyncGenerator<RowBatch> {
     const { labelColumn } = source;
     const unseen = new Set(this.#names);
     let columns: string[] | undefined;
-    for await (const batch of source) {
+    for await (const read of source) {
+      const batch = withObjects(read);
       if (columns === undefined) {
         columns = isSparseVector(batch.rows[0] as object) ? ["features"] : Object.keys(batch.rows[0]);
         if (labelColumn !== undefined) columns.push(labelColumn);
@@ -68,7 +75,7 @@ export class EventColumns {
   }
 
   /** Reads the rows' times in place, where only this run knows the order of their days and months. */
-  readDates({ rows, lines }: RowBatch): void {
+  readDates({ rows, lines }: FileBatch): void {
     const time = this.#time;
     if (time === undefined || this.#dateOrder === undefined) return;
     (rows as Fields[]).forEach((row, index) => {

@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { FieldKind } from "../index.js";
 import { quote } from "../streams/file-error.js";
-import { type Format, formatNames, type ReadOptions, type RowSource, readRows } from "../streams/read-rows.js";
+import type { BatchSource } from "../streams/parse-rows.js";
+import { type Format, formatNames, type ReadOptions } from "../streams/read-rows.js";
 import { MAIL_FORMATS, type MailFormat } from "./mail/mail-flags.js";
 import type { Progress } from "./progress.js";
+import { readBatches } from "./threads/reader-thread.js";
 
 export const FIELD_KINDS = ["number", "category", "text"] as const satisfies FieldKind[];
 
@@ -48,20 +50,20 @@ export function displayName(file: string): string {
 export function openFile(
   file: string,
   flags: FileFlags & { set?: [key: string, value: unknown][] },
-  progress: Progress,
+  progress: Pick<Progress, "update" | "warn">,
   {
     label = flags.label,
     ignore = flags.ignore,
     weight,
     fields,
   }: Pick<ReadOptions, "label" | "weight" | "ignore" | "fields">,
-): Promise<RowSource> {
+): Promise<BatchSource> {
   const typed = [
     ...(flags.ignore ?? []),
     ...(flags.field ?? []).map(([name]) => name),
     ...(flags.set ?? []).flatMap(([key, value]) => (key === "fields" ? Object.keys(value ?? {}) : [])),
   ];
-  return readRows(file, {
+  return readBatches(file, displayName(file), {
     // Mail never comes this way.
     format: flags.format as Format | undefined,
     label,

@@ -1,7 +1,10 @@
 import { EventClassifier } from "../events/event-classifier.js";
 import { type LogReplay, type Replayable, START_REPLAY } from "../events/replay-port.js";
-import type { Classifier, Row } from "../index.js";
-import type { RowBatch } from "../streams/read-rows.js";
+import type { Classifier } from "../index.js";
+import { internalsOf } from "../model/classifier.js";
+import { SLICE_ROWS } from "../model/slices.js";
+import type { FileBatch } from "../streams/format-reader.js";
+import { joinRanges, labelledRows, rowObjects, sourceOf } from "../streams/table.js";
 import type { Delay } from "./event-flags.js";
 import type { Model } from "./model.js";
 import { ReplayWarnings } from "./replay-warnings.js";
@@ -9,7 +12,7 @@ import { atLines } from "./row-lines.js";
 
 /** Gives a model the rows of one file. */
 export interface Learning {
-  add(batch: RowBatch): void;
+  add(batch: FileBatch): void;
   /** Returns warnings. It never flushes: a part-filled chunk is saved as it is, and the next file fills it. */
   finish(): string[];
 }
@@ -25,11 +28,18 @@ class RowLearning implements Learning {
     private readonly file: string,
   ) {}
 
-  add({ rows, labels, lines, weights }: RowBatch): void {
-    const labelled = <Item>(items: readonly Item[]): Item[] => items.filter((_, index) => labels[index] !== null);
-    const known = labels.filter((label) => label !== null);
-    const options = { weights: weights && labelled(weights) };
-    atLines(this.file, labelled(lines), () => this.model.learnMany(labelled<Row>(rows), known, options));
+  add({ rows, labels, lines, weights }: FileBatch): void {
+    const { learnFrom } = internalsOf(this.model);
+    // A longer call is encoded twice, so as to learn all or none. Here a refused row ends the run, which saves nothing.
+    for (let from = 0; from < rows.length; from += SLICE_ROWS) {
+      const to = Math.min(rows.length, from + SLICE_ROWS);
+      const labelled = <Item>(items: readonly Item[]): Item[] =>
+        items.slice(from, to).filter((_, index) => labels[from + index] !== null);
+      const source = sourceOf(labelledRows(joinRanges([{ rows, from, to }]), labels.slice(from, to)));
+      atLines(this.file, labelled(lines), () =>
+        learnFrom(source, labelled(labels) as string[], weights && labelled(weights)),
+      );
+    }
   }
 
   finish(): string[] {
@@ -52,8 +62,8 @@ class EventLearning implements Learning {
     this.#warnings = new ReplayWarnings(model);
   }
 
-  add({ rows, labels, lines, weights }: RowBatch): void {
-    const { times } = atLines(this.file, lines, () => this.#replay.push(rows, labels, weights));
+  add({ rows, labels, lines, weights }: FileBatch): void {
+    const { times } = atLines(this.file, lines, () => this.#replay.push(rowObjects(rows), labels, weights));
     for (const time of times) this.#warnings.add(time);
   }
 

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { EventClassifier } from "../events/event-classifier.js";
 import { MAX_LISTED_FIELDS } from "../features/limits.js";
 import { isSparseVector } from "../features/sparse-writer.js";
-import type { Prediction, Row } from "../index.js";
+import type { Row } from "../index.js";
 import type { RecordRow } from "../streams/row-template.js";
+import { isTable, keepColumns, type Rows } from "../streams/table.js";
 import { ColumnCheck } from "./column-check.js";
 import { columnKinds, combineRoles, savedRoles } from "./column-roles.js";
 import { EventColumns } from "./event-columns.js";
@@ -14,6 +14,7 @@ import { isMailInput } from "./mail/mail-flags.js";
 import { type MailBatch, openUnlabelled } from "./mail/open-mail.js";
 import { columnFields, eventColumnsOf, type Model } from "./model.js";
 import { loadModel } from "./model-file.js";
+import { predictionLines } from "./prediction-lines.js";
 import { Progress } from "./progress.js";
 import { atLines } from "./row-lines.js";
 import { printLines } from "./terminal.js";
@@ -70,12 +71,8 @@ async function predict(argument: string | undefined, flags: PredictFlags): Promi
       columns.add(rows);
       const rowIds = ids?.take(rows, lines) ?? (batch as MailBatch).places;
       events.readDates(batch);
-      for (const row of rows) blankOtherColumns(row, isInput);
-      atLines(name, lines, () => (flags.explain ? explainInOrder : predictInOrder)(model, rows)).forEach(
-        (prediction, index) => {
-          output.push(JSON.stringify({ id: rowIds?.[index], ...prediction }));
-        },
-      );
+      const inputs = withoutOtherColumns(rows, isInput);
+      output = output.concat(atLines(name, lines, () => predictionLines(model, inputs, rowIds, flags.explain)));
       // The wrong file prints nothing.
       if (!columns.passed) continue;
       if (process.stdout.isTTY) progress.clear();
@@ -88,19 +85,6 @@ async function predict(argument: string | undefined, flags: PredictFlags): Promi
   }
 }
 
-/** Each event joins the history of those after it, in memory only. With no id, it waits for no label. */
-function predictInOrder(model: Model, rows: readonly Row[]): Prediction[] {
-  return model instanceof EventClassifier ? model.scoreMany(rows) : model.predictMany(rows);
-}
-
-function explainInOrder(model: Model, rows: readonly Row[]): Prediction[] {
-  return rows.map((row) => {
-    const explanation = model.explain(row);
-    if (model instanceof EventClassifier) model.score(row);
-    return explanation;
-  });
-}
-
 /** Strings in a column that the model never saw would still be hashed, and dilute the rest of the row. */
 function inputTest(model: Model, leftOut: string[], id: string | undefined): (column: string) => boolean {
   const fields = Object.keys(columnFields(model)).filter((field) => !leftOut.includes(field));
@@ -109,6 +93,12 @@ function inputTest(model: Model, leftOut: string[], id: string | undefined): (co
   // A model this wide has also learned from fields that it does not list.
   const excluded = new Set([...leftOut, id].map((column) => column?.toLowerCase()));
   return (column) => listed.has(column) || !excluded.has(column.toLowerCase());
+}
+
+function withoutOtherColumns(rows: Rows, isInput: (column: string) => boolean): Rows {
+  if (isTable(rows)) return keepColumns(rows, isInput);
+  for (const row of rows) blankOtherColumns(row, isInput);
+  return rows;
 }
 
 function blankOtherColumns(row: Row, isInput: (column: string) => boolean): void {

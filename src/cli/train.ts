@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { locate, quote } from "../streams/file-error.js";
-import { FileError, type RowSource } from "../streams/read-rows.js";
+import type { BatchSource } from "../streams/parse-rows.js";
+import { FileError } from "../streams/read-rows.js";
 import { AtomicFile } from "./atomic-file.js";
 import { ClassNames } from "./class-names.js";
 import { ColumnCheck } from "./column-check.js";
@@ -66,7 +67,7 @@ async function train(argument: string | undefined, flags: TrainFlags): Promise<v
   // An existing model's options are fixed, so the hint would come too late.
   const hint = output.existed || flags.time !== undefined ? undefined : new EventHint();
   const events = new EventColumns(model, file, flags, progress.warn);
-  let source: RowSource;
+  let source: BatchSource;
   let tally: Tally;
   try {
     source = flags.class
@@ -132,7 +133,7 @@ function checkKeepsFields(model: Model, { ignore, weight }: ColumnRoles, labelCo
 
 async function learn(
   model: Model,
-  source: RowSource,
+  source: BatchSource,
   events: EventColumns,
   { file, delay, progress, hint }: Pass,
 ): Promise<Tally> {

@@ -1,15 +1,14 @@
 import { describe } from "../features/refusal.js";
-import { type Label, type Row, RowError } from "../index.js";
+import { type Label, RowError } from "../index.js";
+import { isTable, joinRanges, type RowRange, type Rows, rowObjects } from "../streams/table.js";
+import { DirectRunner, runsDirectly } from "./direct-runner.js";
 import type { Entrant } from "./entrants.js";
 import type { EvaluationResult } from "./evaluation.js";
 import { checkBatch, knownLabel, type Protocol, type ProtocolOptions, rowDelay } from "./protocol.js";
+import { type Chunk, PublicRunner, type Runner } from "./runner.js";
 import { ScoreSheet } from "./score-sheet.js";
 
-interface Chunk {
-  /** The position of its first row in the stream. */
-  readonly start: number;
-  readonly rows: Row[];
-  readonly labels: (Label | null)[];
+interface WeightedChunk extends Chunk {
   /** As given: the learner checks them. */
   readonly weights: unknown[];
 }
@@ -17,12 +16,13 @@ interface Chunk {
 /** Interleaved chunks: each chunk is predicted and scored, and only then learned. */
 export class ChunkProtocol implements Protocol {
   readonly sheet: ScoreSheet;
-  private waitingRows: Row[] = [];
+  private readonly runner: Runner;
+  private waitingRows: RowRange[] = [];
   private waitingLabels: (Label | null)[] = [];
   private waitingWeights: unknown[] = [];
   private isWeighted = false;
   /** Chunks that are predicted, and whose labels are not due yet. */
-  private readonly held: Chunk[] = [];
+  private readonly held: WeightedChunk[] = [];
   private readonly delay: number;
   private firstLabelsCame = false;
   private rows = 0;
@@ -42,6 +42,7 @@ export class ChunkProtocol implements Protocol {
       throw new TypeError(`option "delay" must be a whole number of rows, not ${describe(delay)}: ${reason}`);
     }
     this.delay = rowDelay(delay);
+    this.runner = runsDirectly(model) ? new DirectRunner(model) : new PublicRunner(model);
     this.sheet = new ScoreSheet(
       model.options.positive,
       onScored && ((actual, predicted) => onScored(this.position, actual, predicted)),
@@ -57,15 +58,24 @@ export class ChunkProtocol implements Protocol {
     return chunkSize + this.delay - intoChunk + sliceStart;
   }
 
-  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void {
+  push(rows: Rows, labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void {
     checkBatch(this.ended, rows, labels, weights);
     this.isWeighted ||= weights !== undefined;
     const { chunkSize } = this.model.options;
-    for (let i = 0; i < rows.length; i++) {
-      this.waitingRows.push(rows[i]);
-      this.waitingLabels.push(knownLabel(labels[i]));
-      this.waitingWeights.push(weights === undefined ? 1 : weights[i]);
-      if (this.waitingRows.length === chunkSize) this.runChunk();
+    for (let from = 0, to = 0; from < rows.length; from = to) {
+      const { waitingLabels, waitingWeights } = this;
+      to = Math.min(rows.length, from + chunkSize - waitingLabels.length);
+      for (let row = from; row < to; row++) {
+        waitingLabels.push(knownLabel(labels[row]));
+        waitingWeights.push(weights === undefined ? 1 : weights[row]);
+      }
+      const isFull = waitingLabels.length === chunkSize;
+      // The caller may fill its array again before the chunk is full.
+      const mustCopy = !isFull && !isTable(rows);
+      this.waitingRows.push(
+        mustCopy ? { rows: rowObjects(rows, from, to), from: 0, to: to - from } : { rows, from, to },
+      );
+      if (isFull) this.runChunk();
     }
   }
 
@@ -73,7 +83,11 @@ export class ChunkProtocol implements Protocol {
     if (this.waitingRows.length > 0) this.runChunk();
     if (this.ended) return;
     this.ended = true;
-    this.learnDue(Number.POSITIVE_INFINITY);
+    try {
+      this.learnDue(Number.POSITIVE_INFINITY);
+    } finally {
+      this.runner.abandon?.();
+    }
   }
 
   result(): EvaluationResult {
@@ -85,7 +99,7 @@ export class ChunkProtocol implements Protocol {
   private runChunk(): void {
     const chunk = {
       start: this.rows,
-      rows: this.waitingRows,
+      rows: joinRanges(this.waitingRows),
       labels: this.waitingLabels,
       weights: this.waitingWeights,
     };
@@ -99,33 +113,31 @@ export class ChunkProtocol implements Protocol {
     } catch (error) {
       // Part of the chunk may have been scored and observed, so going on would break the protocol.
       this.ended = true;
+      this.runner.abandon?.();
       throw error;
     }
     this.rows += chunk.rows.length;
     for (const label of chunk.labels) if (label === null) this.unlabelled++;
   }
 
-  private predict({ start, rows, labels }: Chunk): void {
+  private predict(chunk: Chunk): void {
+    const { start, labels } = chunk;
     const { observeEvery } = this.model.options;
-    for (let from = 0; from < rows.length; from += observeEvery) {
+    const { onPrediction, onPredicted } = this.options;
+    for (let from = 0; from < labels.length; from += observeEvery) {
       this.learnDue(start + from);
-      const slice = rows.slice(from, from + observeEvery);
-      const inStream = (row: number) => start + from + row;
-      const predictions = this.timed(() => this.model.predictMany(slice), inStream);
-      this.timed(() => this.model.observe(slice), inStream);
-      // A Classifier does not change within a call, so its predictions all list the same classes.
-      const sharedNames = this.model.classesVary ? undefined : Object.keys(predictions[0].probabilities);
-      for (let i = 0; i < predictions.length; i++) {
-        const actual = labels[from + i];
+      const to = Math.min(labels.length, from + observeEvery);
+      const answers = this.timed(
+        () => this.runner.answer(chunk, from, to),
+        (row) => start + from + row,
+      );
+      for (let row = from; row < to; row++) {
+        const actual = labels[row];
+        this.position = start + row;
         // Until then there is no model to judge, and its empty answers would swamp the log loss.
-        if (actual !== null && this.firstLabelsCame) {
-          const { label, probabilities } = predictions[i];
-          const names = sharedNames ?? Object.keys(probabilities);
-          this.position = inStream(i);
-          this.sheet.add(actual, label, probabilities, names);
-        }
-        this.options.onPrediction?.(predictions[i], actual);
-        this.options.onPredicted?.(inStream(i));
+        if (actual !== null && this.firstLabelsCame) answers.score(this.sheet, row - from, actual);
+        onPrediction?.(answers.prediction(row - from), actual);
+        onPredicted?.(start + row);
       }
     }
     this.sheet.endChunk();
@@ -135,16 +147,16 @@ export class ChunkProtocol implements Protocol {
   private learnDue(position: number): void {
     const { held } = this;
     while (held.length > 0 && held[0].start + held[0].rows.length + this.delay <= position) {
-      this.learn(held.shift() as Chunk);
+      this.learn(held.shift() as WeightedChunk);
     }
   }
 
-  private learn({ start, rows, labels, weights }: Chunk): void {
-    const knownLabels = labels.filter((label) => label !== null);
-    const knownRows = rows.filter((_, i) => labels[i] !== null);
+  private learn(chunk: WeightedChunk): void {
+    const { start, labels, weights } = chunk;
+    const knownLabels = labels.includes(null) ? labels.filter((label) => label !== null) : (labels as Label[]);
+    const knownWeights = this.isWeighted ? weights.filter((_, i) => labels[i] !== null) : undefined;
     const inStream = (row: number) => start + labels.flatMap((label, i) => (label === null ? [] : [i]))[row];
-    const options = this.isWeighted ? { weights: weights.filter((_, i) => labels[i] !== null) as number[] } : undefined;
-    this.timed(() => this.model.learnMany(knownRows, knownLabels, options), inStream);
+    this.timed(() => this.runner.learn(chunk, knownLabels, knownWeights), inStream);
     this.firstLabelsCame = true;
   }
 

@@ -1,7 +1,7 @@
 const DAY_MILLISECONDS = 86_400_000;
 
 /** One class's highest probabilities in one day. The rows that tie for the last place are only counted. */
-class TopRows {
+export class TopRows {
   /** The day's rows of the class, picked or not. */
   positives = 0;
   /** Fewer than k rows, all above `cutoff`, highest first. */

@@ -1,5 +1,6 @@
 import { describe } from "../features/refusal.js";
-import type { Label, Row } from "../index.js";
+import type { Label } from "../index.js";
+import type { Rows } from "../streams/table.js";
 import type { EvaluationOptions, EvaluationResult } from "./evaluation.js";
 import type { ScoreSheet } from "./score-sheet.js";
 
@@ -13,7 +14,7 @@ export interface ProtocolOptions extends Omit<EvaluationOptions, "chunkSize"> {
 /** The work of an `Evaluation`, open to the report. It decides when a model sees each row and each label. */
 export interface Protocol {
   readonly sheet: ScoreSheet;
-  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void;
+  push(rows: Rows, labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void;
   finish(): void;
   result(): EvaluationResult;
 }
@@ -26,7 +27,7 @@ export function rowDelay(delay: number | undefined): number {
 
 export function checkBatch(
   hasEnded: boolean,
-  rows: ArrayLike<unknown>,
+  rows: Rows,
   labels: ArrayLike<unknown>,
   weights: ArrayLike<unknown> | undefined,
 ): void {

@@ -1,5 +1,5 @@
 /** Doubles, not floats: rounding would tie scores that the classifier told apart. */
-class ScoreList {
+export class ScoreList {
   private buffer = new Float64Array(64);
   length = 0;
 

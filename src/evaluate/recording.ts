@@ -17,8 +17,11 @@ export class Recording {
   /** Of the last predicted row. */
   private position = 0;
   private readonly checkEvery: number;
+  /** No property, so that a copy for another thread goes without it. */
+  readonly #model: Pick<Classifier, "status">;
 
-  constructor(private readonly model: Pick<Classifier, "options" | "status">) {
+  constructor(model: Pick<Classifier, "options" | "status">) {
+    this.#model = model;
     const { chunkSize } = model.options;
     this.timeline = new Timeline(chunkSize);
     this.checkEvery = chunkSize * Math.ceil(MIN_ROWS_BETWEEN_CHECKS / chunkSize);
@@ -45,7 +48,7 @@ export class Recording {
 
   private checkDrift(position: number): void {
     const span = this.timeline.at(position);
-    const { events, last } = this.model.status().drift;
+    const { events, last } = this.#model.status().drift;
     if (events === this.drifts || last === null) return;
     this.drifts = events;
     span.drift ??= position;

@@ -1,6 +1,7 @@
 import type { EventClassifier } from "../events/event-classifier.js";
 import { type LogReplay, type Replayable, type Replayed, START_REPLAY } from "../events/replay-port.js";
 import { type Label, type Row, RowError } from "../index.js";
+import { type Rows, rowObjects } from "../streams/table.js";
 import type { EvaluationResult } from "./evaluation.js";
 import { checkBatch, knownLabel, type Protocol, type ProtocolOptions, rowDelay } from "./protocol.js";
 import { ScoreSheet } from "./score-sheet.js";
@@ -36,14 +37,14 @@ export class ReplayProtocol implements Protocol {
     this.replay = model[START_REPLAY](typeof delay === "string" ? { duration: delay } : { rows: rowDelay(delay) });
   }
 
-  push(rows: readonly Row[], labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void {
+  push(rows: Rows, labels: readonly (Label | null | undefined)[], weights?: ArrayLike<unknown>): void {
     checkBatch(this.ended, rows, labels, weights);
     // Calls end where chunks do, so that the figures by chunk do not depend on the size of the batches.
     for (let from = 0; from < rows.length; ) {
       const to = Math.min(rows.length, from + this.chunkSize - (this.rows % this.chunkSize));
       const slice = <Item>(items: ArrayLike<Item>): Item[] => Array.prototype.slice.call(items, from, to);
       try {
-        this.play(slice(rows), Array.from(slice(labels), knownLabel), weights && slice(weights));
+        this.play(rowObjects(rows, from, to), Array.from(slice(labels), knownLabel), weights && slice(weights));
       } catch (error) {
         this.ended = true;
         throw error;

@@ -1,6 +1,7 @@
 import { describe } from "../features/refusal.js";
 import type { Label } from "../features/row.js";
 import { DailyTop } from "./daily-top.js";
+import type { ClassList, Forecast } from "./forecast.js";
 import { Ranking } from "./ranking.js";
 import { Tally } from "./tally.js";
 
@@ -42,6 +43,7 @@ export interface ScoredClass {
   readonly ranking: Ranking;
 }
 
+type RowListener = (actual: number, predicted: number | null) => void;
 type Probabilities = Readonly<Record<string, number>>;
 
 /** A class with fewer rows has too noisy an area to count as much as the others in a mean. */
@@ -66,16 +68,22 @@ export class ScoreSheet {
   // The row being added. Rows nearly always list their classes in one order, so the last row's save the look-ups.
   private readonly rowClasses: ScoredClass[] = [];
   private readonly rowScores: number[] = [];
+  /** The list that `rowClasses` stands for, if the last row was of a forecast, and its classes by their index there. */
+  private listed: ClassList | undefined;
+  private listedClasses: ScoredClass[] = [];
+  /** No property, so that a copy for another thread goes without it. */
+  readonly #onRow: RowListener | undefined;
 
   /** `onRow` gets each row's classes by index. `topK` is how many rows a day the daily metrics pick. */
   constructor(
     positive: Label | undefined,
-    private readonly onRow?: (actual: number, predicted: number | null) => void,
+    onRow?: RowListener,
     readonly topK: number = DEFAULT_TOP_K,
   ) {
     if (!Number.isSafeInteger(topK) || topK < 1) {
       throw new TypeError(`option "topK" must be a whole number from 1, not ${describe(topK)}`);
     }
+    this.#onRow = onRow;
     this.daily = new DailyTop(topK);
     this.namedPositive = positive?.toString();
   }
@@ -87,13 +95,33 @@ export class ScoreSheet {
       throw new TypeError(`a row's time must be a number of Unix milliseconds, not ${describe(time)}`);
     }
     const count = this.readRow(probabilities, names);
-    if (count > 0) this.sawProbabilities = true;
-    else if (label !== null) this.sawBareLabel = true;
+    if (count === 0 && label !== null) this.sawBareLabel = true;
     const truth = this.classNamed(String(actual));
-    const predicted = label === null ? null : this.classNamed(String(label)).index;
+    this.countRow(truth, label === null ? null : this.classNamed(String(label)).index, count, time);
+  }
+
+  /** As `add` would take that row's prediction. */
+  addForecast(actual: Label, { classes, probabilities, chosen }: Forecast, row: number): void {
+    const { names, order } = classes;
+    const count = order.length;
+    for (let k = 0; k < count; k++) {
+      this.rowScores[k] = checkProbability(probabilities[row * count + order[k]], names[order[k]]);
+    }
+    if (this.listed !== classes) {
+      for (let k = 0; k < count; k++) this.rowClasses[k] = this.classNamed(names[order[k]]);
+      this.listedClasses = names.map((name) => this.classNamed(name));
+      this.listed = classes;
+    }
+    const truth = this.classNamed(typeof actual === "string" ? actual : String(actual));
+    this.countRow(truth, count === 0 ? null : this.listedClasses[chosen[row]].index, count, undefined);
+  }
+
+  /** The row's `count` probabilities are in `rowScores`. */
+  private countRow(truth: ScoredClass, predicted: number | null, count: number, time: number | undefined): void {
+    if (count > 0) this.sawProbabilities = true;
     this.pooled.add(truth.index, predicted);
     this.chunk.add(truth.index, predicted);
-    this.onRow?.(truth.index, predicted);
+    this.#onRow?.(truth.index, predicted);
     if (time !== undefined) this.addToDay(time, truth, count);
 
     let truthScore = 0;
@@ -198,12 +226,10 @@ export class ScoreSheet {
 
   /** Checks the whole row before any of it is counted, so that a refused row leaves the scores as they were. */
   private readRow(probabilities: Probabilities, names: readonly string[]): number {
+    this.listed = undefined;
     let count = 0;
     for (const name of names) {
-      const score = probabilities[name];
-      if (!isProbability(score)) {
-        throw new RangeError(`the probability of ${JSON.stringify(name)} must be a number from 0 to 1, not ${score}`);
-      }
+      const score = checkProbability(probabilities[name], name);
       if (this.rowClasses[count]?.name !== name) this.rowClasses[count] = this.classNamed(name);
       this.rowScores[count++] = score;
     }
@@ -222,6 +248,11 @@ export class ScoreSheet {
 
 export function isProbability(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value <= MAX_PROBABILITY;
+}
+
+function checkProbability(score: number, name: string): number {
+  if (isProbability(score)) return score;
+  throw new RangeError(`the probability of ${JSON.stringify(name)} must be a number from 0 to 1, not ${score}`);
 }
 
 function defined(value: number): number | null {

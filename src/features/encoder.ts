@@ -5,7 +5,7 @@ import { flatten, isMissingValue, needsFlattening } from "./flatten.js";
 import { LIMITS } from "./limits.js";
 import { checkNameLength, describe, notARow, notAValue, Refusal, tooManyFields } from "./refusal.js";
 import { RowError, type SparseVector } from "./row.js";
-import { ColumnSet, ExtendedRow, type Labelling, type RowSource } from "./row-source.js";
+import { ColumnSet, ExtendedRow, type Labelling, type RowList, type RowSource } from "./row-source.js";
 import type { Field, Schema, SeenKind } from "./schema.js";
 import { isList, isSparseVector, SparseWriter } from "./sparse-writer.js";
 import type { TextHasher } from "./text/hasher.js";
@@ -47,6 +47,8 @@ export class Encoder {
   readonly blankRows: number[] = [];
   /** Where the last labelled batch added columns or classes. Its first row is always listed. */
   readonly growth: Growth[] = [];
+  /** Set it, and it stays set for as long as learning the rows would add no field, column or owned key. */
+  isFamiliar = false;
   private readonly sparse: SparseWriter;
   private readonly deferred: Deferred[] = [];
   private recent: RecentFields = { revision: 0, fields: [], names: [], columns: [], derivedColumns: [] };
@@ -72,9 +74,14 @@ export class Encoder {
     this.sparse.startBatch(!warns);
     let index = from;
     try {
-      const copied = source instanceof ColumnSet && this.copyColumns(source, from, to);
+      if (source instanceof Batch) staged.appendRange(source, from, to);
+      const copied =
+        source instanceof Batch ||
+        (source instanceof ColumnSet &&
+          source.columns.every((column) => typeof column[from] === "number") &&
+          this.copyColumns(source, from, to));
       for (; index < to && !(copied && labelling === undefined); index++) {
-        if (!copied) this.encodeRow(source.row(index), labelling !== undefined);
+        if (!copied) this.encodeRow(source as RowList | ColumnSet, index, labelling !== undefined);
         if (labelling !== undefined) this.encodeLabel(index - from, labelling, index);
       }
     } catch (error) {
@@ -114,7 +121,7 @@ export class Encoder {
     return true;
   }
 
-  private encodeRow(row: unknown, learning: boolean): void {
+  private encodeRow(source: RowList | ColumnSet, sourceRow: number, learning: boolean): void {
     const index = staged.count++;
     const dense = staged.dense.reserve(staged.count * staged.width).view;
     const start = index * staged.width;
@@ -122,16 +129,36 @@ export class Encoder {
     else for (let at = start; at < start + staged.width; at++) dense[at] = Number.NaN;
     while (this.deferred.length > 0) this.deferred.pop();
 
+    if (source instanceof ColumnSet) this.placeCells(dense, start, source, sourceRow);
+    else this.placeRow(dense, start, source.rows[sourceRow]);
+
+    const informative = this.deferred.length > 0 && this.writeDeferred(index, learning);
+    staged.offsets.view[staged.count] = this.sparse.count;
+    if (!informative && !hasNumber(staged.dense.view, index, staged.width)) this.blankRows.push(index);
+  }
+
+  private placeRow(dense: Float64Array, start: number, row: unknown): void {
     if (typeof row === "string") this.place(dense, start, 0, "text", row);
     else if (typeof row !== "object" || row === null) throw notARow(row);
     else if (row instanceof ExtendedRow) this.placeExtended(dense, start, row);
     else if (isList(row)) this.placeList(dense, start, row);
     else if (isSparseVector(row)) this.place(dense, start, 0, "features", row);
     else this.placeRecord(dense, start, row as Record<string, unknown>, false);
+  }
 
-    const informative = this.deferred.length > 0 && this.writeDeferred(index, learning);
-    staged.offsets.view[staged.count] = this.sparse.count;
-    if (!informative && !hasNumber(staged.dense.view, index, staged.width)) this.blankRows.push(index);
+  private placeCells(dense: Float64Array, start: number, source: ColumnSet, row: number): void {
+    const { names, columns } = this.recentFields();
+    for (let position = 0; position < source.names.length; position++) {
+      const name = source.names[position];
+      const value = source.columns[position][row];
+      const column = position < names.length && names[position] === name ? columns[position] : -1;
+      if (column >= 0 && typeof value === "number" && value - value === 0) dense[start + column] = value;
+      else if (!needsFlattening(value)) this.place(dense, start, position, name, value);
+      else {
+        this.placeFlattened(dense, start, source.row(row));
+        return;
+      }
+    }
   }
 
   private placeList(dense: Float64Array, start: number, row: ArrayLike<unknown>): void {
@@ -241,6 +268,10 @@ export class Encoder {
         informative = true;
       }
       if (learning) this.schema.keyOwners.record(field, staged.keys, firstEntry, this.sparse.count);
+      this.isFamiliar &&=
+        kind === "number"
+          ? field.column >= 0
+          : field.kind !== undefined && this.schema.keyOwners.covers(field, staged.keys, firstEntry, this.sparse.count);
     }
     return informative;
   }

@@ -33,6 +33,13 @@ export class KeyOwners {
     }
   }
 
+  /** Whether `record` would add nothing, now or later. */
+  covers(field: Field, keys: Ints, from: number, to: number): boolean {
+    if (field.ownedKeys >= KEYS_PER_FIELD || this.size >= MOST_KEYS) return true;
+    for (let entry = from; entry < to; entry++) if (!this.owners.has(keys.view[entry])) return false;
+    return true;
+  }
+
   rollBack(size: number): void {
     for (const key of this.keys.splice(size)) {
       if (--(this.owners.get(key) as Field).ownedKeys === 0) this.firstKeys.pop();

@@ -1,8 +1,9 @@
+import type { Batch } from "./batch.js";
 import { describe } from "./refusal.js";
 import { isList } from "./sparse-writer.js";
 
-/** The two forms in which a call gives its rows. */
-export type RowSource = RowList | ColumnSet;
+/** The forms in which a call gives its rows. A batch holds rows that the same encoder found familiar. */
+export type RowSource = RowList | ColumnSet | Batch;
 
 /** What a call says of its rows, with an item for each. Without weights, every row counts as one. */
 export interface Labelling {
@@ -35,35 +36,34 @@ export class RowList {
   get count(): number {
     return this.rows.length;
   }
-
-  row(index: number): unknown {
-    return this.rows[index];
-  }
 }
 
 export class ColumnSet {
-  readonly names: string[];
-  readonly columns: ArrayLike<unknown>[];
-  readonly count: number;
+  constructor(
+    readonly names: readonly string[],
+    readonly columns: readonly ArrayLike<unknown>[],
+    readonly count: number,
+  ) {}
 
-  constructor(columns: unknown) {
-    if (typeof columns !== "object" || columns === null || ArrayBuffer.isView(columns)) {
-      throw new TypeError(`columns must be a record or an array of arrays, not ${describe(columns)}`);
-    }
-    this.names = Object.keys(columns);
-    this.columns = Object.values(columns);
-    if (this.names.length === 0) throw new TypeError("columns must hold at least one column");
-    this.count = this.columns[0]?.length;
-    this.columns.forEach((column, index) => {
-      const name = describe(this.names[index]);
-      if (!isList(column)) throw new TypeError(`column ${name} must be an array, not ${describe(column)}`);
-      if (column.length !== this.count) {
-        throw new TypeError(`column ${name} has ${column.length} rows, but the first has ${this.count}`);
-      }
-    });
-  }
-
-  row(index: number): unknown {
+  row(index: number): object {
     return Object.fromEntries(this.names.map((name, column) => [name, this.columns[column][index]]));
   }
+}
+
+export function checkedColumns(given: unknown): ColumnSet {
+  if (typeof given !== "object" || given === null || ArrayBuffer.isView(given)) {
+    throw new TypeError(`columns must be a record or an array of arrays, not ${describe(given)}`);
+  }
+  const names = Object.keys(given);
+  const columns: ArrayLike<unknown>[] = Object.values(given);
+  if (names.length === 0) throw new TypeError("columns must hold at least one column");
+  const count = columns[0]?.length;
+  columns.forEach((column, index) => {
+    const name = describe(names[index]);
+    if (!isList(column)) throw new TypeError(`column ${name} must be an array, not ${describe(column)}`);
+    if (column.length !== count) {
+      throw new TypeError(`column ${name} has ${column.length} rows, but the first has ${count}`);
+    }
+  });
+  return new ColumnSet(names, columns, count);
 }

@@ -3,7 +3,7 @@ import { Classes } from "../features/classes.js";
 import { Encoder } from "../features/encoder.js";
 import { describe } from "../features/refusal.js";
 import type { Columns, Label, Row, RowOf } from "../features/row.js";
-import { ColumnSet, RowList, type RowSource } from "../features/row-source.js";
+import { checkedColumns, RowList, type RowSource } from "../features/row-source.js";
 import { Schema, type SeenKind } from "../features/schema.js";
 import { isList } from "../features/sparse-writer.js";
 import { TextHasher } from "../features/text/hasher.js";
@@ -43,9 +43,15 @@ export interface Internals {
   readonly chunker: Chunker;
   readonly classes: Classes;
   readonly notifier: Notifier;
+  readonly arena: Arena;
+  readonly schema: Schema;
+  readonly predictor: Predictor;
+  checkCanLearn(): void;
+  learnFrom(source: RowSource, labels: ArrayLike<Label>, weights: ArrayLike<unknown> | undefined): void;
+  change(step: () => void): void;
 }
 
-/** For `skewstream/events`, which drives a model more closely than its users can. No entry exports it. */
+/** For events, evaluation and the command line, which drive a model more closely than users can. No entry exports it. */
 export let internalsOf: (model: Classifier) => Internals;
 
 /**
@@ -79,6 +85,12 @@ export class Classifier {
       chunker: model.#chunker,
       classes: model.#classes,
       notifier: model.#notifier,
+      arena: model.#arena,
+      schema: model.#schema,
+      predictor: model.#predictor,
+      checkCanLearn: () => model.#checkCanLearn(),
+      learnFrom: (source, labels, weights) => model.#learnFrom(source, labels, weights),
+      change: (step) => model.#change(step),
     });
   }
 
@@ -151,7 +163,7 @@ export class Classifier {
 
   /** `learnMany` with no object for each row. */
   learnColumns(columns: Columns, labels: ArrayLike<Label>, options?: LearnManyOptions): void {
-    this.#learnFrom(new ColumnSet(columns), labels, resolveLearnManyOptions(options).weights);
+    this.#learnFrom(checkedColumns(columns), labels, resolveLearnManyOptions(options).weights);
   }
 
   /** Learns from a part-filled chunk now. */
@@ -190,7 +202,7 @@ export class Classifier {
   /** Probabilities, row after row, each in the order of `status().classes`. */
   predictColumns(columns: Columns): Float64Array {
     this.#checkOpen();
-    return this.#predictor.probabilities(new ColumnSet(columns));
+    return this.#predictor.probabilities(checkedColumns(columns));
   }
 
   /** The labels for the result of `predictColumns`, each as an index into `status().classes`. */

@@ -99,7 +99,7 @@ export class Predictor {
   }
 
   /** A row that says nothing gets the classes' shares, by weight. */
-  private write(rows: Batch, blankRows: readonly number[], out: Float64Array, start: number): void {
+  write(rows: Batch, blankRows: readonly number[], out: Float64Array, start: number): void {
     this.chunker.predict(rows, scores);
     scores.writeProbabilities(out, start);
     for (const row of blankRows) out.set(normalise(this.chunker.tally.weights), start + row * rows.classCount);

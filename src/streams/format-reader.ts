@@ -1,4 +1,5 @@
 import type { FieldKind, Row } from "../features/row.js";
+import type { Table } from "./table.js";
 
 export interface RowBatch {
   rows: Row[];
@@ -10,8 +11,13 @@ export interface RowBatch {
   weights?: number[];
 }
 
+/** A batch as its reader gives it. All of one file's are of objects, or all are tables with the same columns. */
+export interface FileBatch<Rows extends Row[] | Table = Row[] | Table> extends Omit<RowBatch, "rows"> {
+  rows: Rows;
+}
+
 /** A batch with the name of the column that its labels came from. */
-export interface LabelledBatch extends RowBatch {
+export interface LabelledBatch<Rows extends Row[] | Table = Row[]> extends FileBatch<Rows> {
   labelColumn: string | undefined;
 }
 
@@ -34,4 +40,7 @@ export interface Reading {
 }
 
 /** Yields nothing until the label column is settled. A batch may be empty. */
-export type FormatReader = (blocks: AsyncIterable<TextBlock>, reading: Reading) => AsyncGenerator<LabelledBatch, void>;
+export type FormatReader = (
+  blocks: AsyncIterable<TextBlock>,
+  reading: Reading,
+) => AsyncGenerator<LabelledBatch<Row[] | Table>, void>;

@@ -7,10 +7,10 @@ import { readLibsvm } from "./libsvm.js";
 
 export type Format = "csv" | "tsv" | "jsonl" | "arff" | "libsvm";
 
-const formats: Record<Format, { extensions: string[]; read: FormatReader }> = {
+const formats: Record<Format, { extensions: string[]; read: FormatReader; givesTables?: true }> = {
   // A comma is the likeliest of these to be part of a column's name, so it loses a tie.
-  csv: { extensions: [".csv"], read: csvReader(["\t", ";", "|", ","]) },
-  tsv: { extensions: [".tsv", ".tab"], read: csvReader(["\t"]) },
+  csv: { extensions: [".csv"], read: csvReader(["\t", ";", "|", ","]), givesTables: true },
+  tsv: { extensions: [".tsv", ".tab"], read: csvReader(["\t"]), givesTables: true },
   jsonl: { extensions: [".jsonl", ".ndjson"], read: readJsonLines },
   arff: { extensions: [".arff"], read: readArff },
   libsvm: { extensions: [".libsvm", ".svm", ".svmlight"], read: readLibsvm },
@@ -24,6 +24,10 @@ const EXTENSION = /[^/](\.[^./]*)\/*$/;
 export function formatByExtension(file: string): Format | undefined {
   const extension = EXTENSION.exec(file.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
   return formatNames.find((known) => formats[known].extensions.includes(extension));
+}
+
+export function givesTables(file: string, format = formatByExtension(file)): boolean {
+  return format !== undefined && formats[format]?.givesTables === true;
 }
 
 export function findReader(file: string, format: Format | undefined): FormatReader {

@@ -1,7 +1,8 @@
 import type { FieldKind } from "../features/row.js";
 import { FileError, locate } from "./file-error.js";
-import type { LabelledBatch, RowBatch } from "./format-reader.js";
+import type { FileBatch, RowBatch } from "./format-reader.js";
 import { type Format, findReader } from "./formats.js";
+import { isTable, rowObjects } from "./table.js";
 import { textBlocks } from "./text-blocks.js";
 import { takeWeights } from "./weight-column.js";
 
@@ -29,6 +30,11 @@ export interface RowSource extends AsyncIterable<RowBatch> {
   readonly labelColumn: string | undefined;
 }
 
+/** A `RowSource` for our own code, which takes a table as it is. */
+export interface BatchSource extends AsyncIterable<FileBatch> {
+  readonly labelColumn: string | undefined;
+}
+
 /** A piece of a file's text, with how far reading has come. */
 export interface TextPiece {
   text: string;
@@ -42,6 +48,23 @@ export async function parseRows(
   file: string,
   options: ReadOptions,
 ): Promise<RowSource> {
+  const source = await parseBatches(pieces, file, options);
+  return { labelColumn: source.labelColumn, [Symbol.asyncIterator]: () => asObjects(source[Symbol.asyncIterator]()) };
+}
+
+export function withObjects(batch: FileBatch): RowBatch {
+  return isTable(batch.rows) ? { ...batch, rows: rowObjects(batch.rows) } : (batch as RowBatch);
+}
+
+async function* asObjects(batches: AsyncIterator<FileBatch>): AsyncGenerator<RowBatch, void> {
+  for await (const batch of { [Symbol.asyncIterator]: () => batches }) yield withObjects(batch);
+}
+
+export async function parseBatches(
+  pieces: AsyncIterable<TextPiece>,
+  file: string,
+  options: ReadOptions,
+): Promise<BatchSource> {
   const read = findReader(file, options.format);
   const { weight } = options;
   const fields = new Map(Object.entries(options.fields ?? {}));
@@ -82,10 +105,10 @@ async function* withProgress(pieces: AsyncIterable<TextPiece>, { onProgress }: R
 }
 
 async function* resume(
-  first: IteratorResult<LabelledBatch, void>,
-  rest: AsyncGenerator<LabelledBatch, void>,
-  finish: (batch: RowBatch) => RowBatch,
-): AsyncGenerator<RowBatch, void> {
+  first: IteratorResult<FileBatch, void>,
+  rest: AsyncGenerator<FileBatch, void>,
+  finish: (batch: FileBatch) => FileBatch,
+): AsyncGenerator<FileBatch, void> {
   try {
     for (let next = first; !next.done; next = await rest.next()) {
       const { rows, labels, lines } = next.value;

@@ -1,4 +1,4 @@
-import type { Row } from "../../index.js";
+import { type Rows, rowObjects } from "../../streams/table.js";
 
 const SAMPLE_ROWS = 1000;
 /** Fewer values show no pattern. */
@@ -28,9 +28,10 @@ export class ColumnSample {
   readonly #values = new Map<string, Cell[] | null>();
   #rows = 0;
 
-  add(rows: readonly Row[]): void {
-    for (const row of rows) {
+  add(rows: Rows): void {
+    for (let at = 0; at < rows.length; at++) {
       if (this.#rows === SAMPLE_ROWS || this.#values.size > MAX_COLUMNS) return;
+      const [row] = rowObjects(rows, at, at + 1);
       this.#rows++;
       if (isRecord(row)) this.#addFields(row, "", 1);
     }

@@ -1,4 +1,4 @@
-import type { Row } from "../../index.js";
+import type { Rows } from "../../streams/table.js";
 import { printNotice, shellWord } from "../terminal.js";
 import { ColumnSample } from "./column-sample.js";
 import { findIdColumns } from "./id-columns.js";
@@ -9,7 +9,7 @@ export class EventHint {
   readonly #sample = new ColumnSample();
 
   /** Only the first rows are looked at. */
-  add(rows: readonly Row[]): void {
+  add(rows: Rows): void {
     this.#sample.add(rows);
   }
 

@@ -2,7 +2,9 @@ import { FileError } from "../file-error.js";
 import type { FormatReader, LabelledBatch, Reading } from "../format-reader.js";
 import { chooseLabel, LabelReader } from "../label-column.js";
 import { NumberReader } from "../numbers.js";
-import { RowTemplate } from "../row-template.js";
+import type { Table } from "../table.js";
+import { TableBuilder } from "../table-builder.js";
+import { countLineBreaks } from "../text-blocks.js";
 import { isBlank, prepareToParse, trimCell } from "./cells.js";
 import { Column } from "./column.js";
 import { findHeader, type Header } from "./header.js";
@@ -13,9 +15,9 @@ import { RecordSplitter } from "./records.js";
 export function csvReader(delimiters: readonly string[]): FormatReader {
   return async function* (blocks, reading) {
     let head = "";
-    let table: Table | undefined;
+    let table: CsvBody | undefined;
     const start = (header: Header) => {
-      table = new Table(header, reading);
+      table = new CsvBody(header, reading);
       return table.read(head.slice(header.bodyOffset));
     };
     for await (const { text } of blocks) {
@@ -37,13 +39,13 @@ export function csvReader(delimiters: readonly string[]): FormatReader {
   };
 }
 
-class Table {
+class CsvBody {
   readonly #records: RecordSplitter;
   readonly #labelColumn: string | undefined;
   readonly #labelPosition: number;
   readonly #labels: LabelReader;
   readonly #columns: Column[];
-  readonly #template: RowTemplate;
+  readonly #names: string[];
   #hasRows = false;
 
   constructor(
@@ -60,36 +62,36 @@ class Table {
     this.#columns = names
       .map((name, position) => new Column(name, position, numbers, reading))
       .filter(({ name }) => name !== this.#labelColumn && !reading.ignore.has(name));
-    this.#template = new RowTemplate(this.#columns.map(({ name }) => name));
+    this.#names = this.#columns.map(({ name }) => name);
   }
 
-  read(text: string): LabelledBatch {
-    const batch: LabelledBatch = { rows: [], labels: [], lines: [], labelColumn: this.#labelColumn };
+  read(text: string): LabelledBatch<Table> {
+    // A row takes a line, and a character for each cell. One more may have started in an earlier text.
+    const mostRows = 1 + Math.min(countLineBreaks(text), Math.floor(text.length / this.header.names.length));
+    const builder = new TableBuilder(this.#names, mostRows);
+    const labels: (string | null)[] = [];
+    const lines: number[] = [];
+    const columns = this.#columns;
     this.#records.split(text, (record) => {
-      if (this.#isRow(record)) this.#addRow(record, batch);
+      if (!this.#isRow(record)) return;
+      for (let place = 0; place < columns.length; place++)
+        builder.set(lines.length, place, columns[place].read(record));
+      labels.push(this.#readLabel(record));
+      lines.push(record.line);
+      this.#hasRows = true;
     });
-    return batch;
+    return { rows: builder.finish(lines.length), labels, lines, labelColumn: this.#labelColumn };
   }
 
   finish(): void {
     this.#records.finish();
   }
 
-  #addRow(record: CsvRecord, { rows, labels, lines, labelColumn }: LabelledBatch): void {
-    const { line } = record;
-    const row = this.#template.create();
-    for (const column of this.#columns) {
-      const value = column.read(record);
-      if (value !== 0) row[column.name] = value;
-    }
-    rows.push(row);
-    labels.push(
-      labelColumn === undefined
-        ? null
-        : this.#labels.read(trimCell(record.cell(this.#labelPosition)), line, labelColumn),
-    );
-    lines.push(line);
-    this.#hasRows = true;
+  #readLabel(record: CsvRecord): string | null {
+    const column = this.#labelColumn;
+    return column === undefined
+      ? null
+      : this.#labels.read(trimCell(record.cell(this.#labelPosition)), record.line, column);
   }
 
   #isRow(record: CsvRecord): boolean {
