@@ -71,7 +71,10 @@ export class Predictor {
     const predictions: Prediction[] = [];
     for (let row = 0; row < source.count; row++) {
       const byName = { ...template };
-      for (let label = 0; label < count; label++) byName[names[label]] = probabilities[row * count + label];
+      // A store that always meets one name is twice as quick, so the usual two classes have one each.
+      if (count > 0) byName[names[0]] = probabilities[row * count];
+      if (count > 1) byName[names[1]] = probabilities[row * count + 1];
+      for (let label = 2; label < count; label++) byName[names[label]] = probabilities[row * count + label];
       predictions.push({ label: count === 0 ? null : labels[chosen[row]], probabilities: byName });
     }
     return predictions;
