@@ -18,7 +18,7 @@ export interface OurJob extends Job {
 export type OurRates = Partial<Record<"cold" | "warm" | "warmUnobserved" | "columns", number>>;
 
 const job: OurJob = JSON.parse(process.argv[2]);
-const { chunk, kind } = job.stream;
+const { chunk } = job.stream;
 const { Classifier } = await coreOf(job);
 const options = { learner: job.learner, chunkSize: chunk } as ClassifierOptions;
 
@@ -43,7 +43,7 @@ async function streamRates(): Promise<OurRates> {
 
   const start = cpuSeconds();
   const cold = rateOf(pass, rows.length, 0);
-  if (kind === "table") return { cold };
+  if (job.work === "not observing") return { cold };
   while (cpuSeconds() - start < OUR_WARM_UP_SECONDS) pass();
   const warm = rateOf(pass, rows.length, LOOP_SECONDS);
   if (job.build !== THIS_BUILD) return { cold, warm };
