@@ -103,8 +103,7 @@ try {
 }
 
 console.log(`Node ${process.versions.node} and Chromium ${browser.version()}; medians of ${rounds}.
-The model is \`auto\` after ${whole(LEARNED_ROWS)} seeded synthetic rows. Start-up includes fetching the core over loopback.
-Goals: Chromium at 70% of Node's rate, and under 50 ms from import to the first prediction.`);
+The model is \`auto\` after ${whole(LEARNED_ROWS)} seeded synthetic rows. Start-up includes fetching the core over loopback.`);
 printTable(["stream", "a call", "Node (rows/s)", "Chromium (rows/s)", "Chromium / Node"], rateLines);
 printTable(["stream", "model", "kB", "import (ms)", "load (ms)", "predict (ms)", "total (ms)"], startLines);
 printTable(["measure", "unit", "ours", "onnxruntime-web", "theirs over ours"], peerLines);
