@@ -13,7 +13,7 @@ const ABSENT_COLUMN = /: there is no column .* to (ignore|give a kind to)$/;
 
 export type Declaration = [name: string, kind: FieldKind];
 
-export interface FileFlags {
+export interface FileFlags extends Pick<ReadOptions, "header" | "encoding" | "decimal"> {
   format?: Format | MailFormat;
   label?: string;
   weight?: string;
@@ -35,7 +35,15 @@ export function addFileFlags(
     )
     .option("--label <column>", labelHelp)
     .option("--ignore <column>", "leave a column out; repeatable", (name, names: string[] = []) => [...names, name])
-    .option("--field <name=kind>", `declare a column's kind: ${FIELD_KINDS.join(", ")}; repeatable`, addDeclaration);
+    .option("--field <name=kind>", `declare a column's kind: ${FIELD_KINDS.join(", ")}; repeatable`, addDeclaration)
+    .option("--no-header", 'the first row is data; the columns are "column 1", "column 2", ...')
+    .option("--encoding <name>", "the text's encoding, such as latin1 or utf-16le (default: utf-8)")
+    .addOption(
+      new Option("--decimal <mark>", "the decimal mark (default: as the file's numbers show)").choices([
+        "point",
+        "comma",
+      ]),
+    );
 }
 
 export function addWeightFlag(command: Command): void {
@@ -70,6 +78,10 @@ export function openFile(
     weight,
     ignore,
     fields,
+    // Commander makes it true when the flag is absent.
+    header: flags.header && undefined,
+    encoding: flags.encoding,
+    decimal: flags.decimal,
     onProgress: (bytesRead, totalBytes) => progress.update(bytesRead, totalBytes),
     onWarning(message) {
       // An absent column suggests a slip only if its name was typed, not if a model remembered it.

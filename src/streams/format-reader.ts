@@ -36,6 +36,8 @@ export interface Reading {
   readonly weight?: string;
   readonly fields: ReadonlyMap<string, FieldKind>;
   readonly ignore: ReadonlySet<string>;
+  readonly header?: boolean;
+  readonly decimal?: "point" | "comma";
   warn(reason: string, line?: number, column?: string): void;
 }
 

@@ -20,6 +20,12 @@ export interface ReadOptions {
   fields?: Record<string, FieldKind>;
   /** Columns to leave out. */
   ignore?: readonly string[];
+  /** With `false`, a CSV or TSV file's first row is data, and its columns are `column 1`, `column 2`, ... */
+  header?: boolean;
+  /** A name that `TextDecoder` knows, such as `latin1` or `utf-16le`. The default is UTF-8. */
+  encoding?: string;
+  /** The decimal mark of a CSV or TSV file. By default the file's own numbers decide. */
+  decimal?: "point" | "comma";
   onWarning?(message: string): void;
   /** Counts bytes as stored, before unzipping. A pipe has no total. */
   onProgress?(bytesRead: number, totalBytes: number | undefined): void;
@@ -79,6 +85,8 @@ export async function parseBatches(
     weight,
     fields,
     ignore,
+    header: options.header,
+    decimal: options.decimal,
     warn: (reason, line, column) => options.onWarning?.(locate(reason, file, line, column)),
   });
   const first = await batches.next();

@@ -15,8 +15,13 @@ export { FileError, type Format, formatNames, type ReadOptions, type RowBatch, t
  * for await (const { rows, labels } of await readRows("mail.csv.gz")) console.log(rows[0], labels[0]);
  */
 export async function readRows(path: string, options: ReadOptions = {}): Promise<RowSource> {
-  const { format, label, weight, fields, ignore, onWarning, onProgress, ...others } = options;
-  refuseOthers(others, "readRows", "format, label, weight, fields, ignore, onWarning and onProgress");
+  const { format, label, weight, fields, ignore, header, encoding, decimal, onWarning, onProgress, ...others } =
+    options;
+  refuseOthers(
+    others,
+    "readRows",
+    "format, label, weight, fields, ignore, header, encoding, decimal, onWarning and onProgress",
+  );
   const file = path === "-" ? "standard input" : path;
   return parseRows(readText(path, file), file, options);
 }
