@@ -5,10 +5,9 @@ import { isSparseVector } from "../features/sparse-writer.js";
 import type { FieldKind } from "../index.js";
 import { FileError, locate, quote, quoteList } from "../streams/file-error.js";
 import type { FileBatch } from "../streams/format-reader.js";
-import { findReader } from "../streams/formats.js";
-import { readJsonLines } from "../streams/json-lines.js";
+import { formatByExtension } from "../streams/formats.js";
 import { type BatchSource, withObjects } from "../streams/parse-rows.js";
-import type { Format, RowBatch } from "../streams/read-rows.js";
+import type { RowBatch } from "../streams/read-rows.js";
 import type { EventFlags } from "./event-flags.js";
 import { displayName, type FileFlags } from "./file-flags.js";
 import { eventColumnsOf, type Model } from "./model.js";
@@ -62,7 +61,7 @@ export class EventColumns {
       this.#tickOff(unseen, batch);
       for (const name of unseen) {
         // JSON Lines has no header, and an entity may first come late in the file.
-        if (name === this.#time || !this.#isJsonLines) throw new FileError(this.#absence(name, columns), this.#file);
+        if (name === this.#time || !this.#isJson) throw new FileError(this.#absence(name, columns), this.#file);
       }
       yield batch;
     }
@@ -87,8 +86,9 @@ export class EventColumns {
     });
   }
 
-  get #isJsonLines(): boolean {
-    return findReader(this.#file, this.flags.format as Format | undefined) === readJsonLines;
+  get #isJson(): boolean {
+    const format = this.flags.format ?? formatByExtension(this.#file);
+    return format === "jsonl" || format === "json";
   }
 
   #roleOf(name: string): string {
@@ -98,7 +98,7 @@ export class EventColumns {
   #checkHasOneRole(name: string): void {
     const { ignore = [], weight, field = [] } = this.flags;
     const refuse = (clash: string) => new Error(`${quote(name)} is ${this.#roleOf(name)}, so ${clash}`);
-    if (ignore.some((left) => name === left || (this.#isJsonLines && name.startsWith(`${left}.`)))) {
+    if (ignore.some((left) => name === left || (this.#isJson && name.startsWith(`${left}.`)))) {
       throw refuse("--ignore cannot leave it out");
     }
     if (weight?.toLowerCase() === name.toLowerCase()) throw refuse("it cannot be the --weight");

@@ -1,4 +1,4 @@
-import { nestsDeeperThan } from "../streams/json-depth.js";
+import { nestsDeeperThan } from "../streams/json/depth.js";
 import { SERVER_LIMITS } from "./limits.js";
 
 /** Fatal, since replacing bad bytes would make two ids or classes one. */

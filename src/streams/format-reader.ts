@@ -46,3 +46,8 @@ export type FormatReader = (
   blocks: AsyncIterable<TextBlock>,
   reading: Reading,
 ) => AsyncGenerator<LabelledBatch<Row[] | Table>, void>;
+
+/** For a format whose lines can be of any length: it takes the text in the pieces in which it comes. */
+export interface PieceReader {
+  fromPieces(pieces: AsyncIterable<string>, reading: Reading): ReturnType<FormatReader>;
+}

@@ -1,19 +1,22 @@
 import { readArff } from "./arff/read-arff.js";
 import { csvReader } from "./csv/read-csv.js";
+import { readFastText } from "./fasttext.js";
 import { FileError, quote } from "./file-error.js";
-import type { FormatReader } from "./format-reader.js";
-import { readJsonLines } from "./json-lines.js";
+import type { FormatReader, PieceReader } from "./format-reader.js";
+import { readJson, readJsonLines } from "./json/read-json.js";
 import { readLibsvm } from "./libsvm.js";
 
-export type Format = "csv" | "tsv" | "jsonl" | "arff" | "libsvm";
+export type Format = "csv" | "tsv" | "jsonl" | "json" | "arff" | "libsvm" | "fasttext";
 
-const formats: Record<Format, { extensions: string[]; read: FormatReader; givesTables?: true }> = {
+const formats: Record<Format, { extensions: string[]; read: FormatReader | PieceReader; givesTables?: true }> = {
   // A comma is the likeliest of these to be part of a column's name, so it loses a tie.
   csv: { extensions: [".csv"], read: csvReader(["\t", ";", "|", ","]), givesTables: true },
   tsv: { extensions: [".tsv", ".tab"], read: csvReader(["\t"]), givesTables: true },
   jsonl: { extensions: [".jsonl", ".ndjson"], read: readJsonLines },
+  json: { extensions: [".json"], read: readJson },
   arff: { extensions: [".arff"], read: readArff },
   libsvm: { extensions: [".libsvm", ".svm", ".svmlight"], read: readLibsvm },
+  fasttext: { extensions: [".fasttext"], read: readFastText },
 };
 
 export const formatNames = Object.keys(formats) as readonly Format[];
@@ -30,7 +33,7 @@ export function givesTables(file: string, format = formatByExtension(file)): boo
   return format !== undefined && formats[format]?.givesTables === true;
 }
 
-export function findReader(file: string, format: Format | undefined): FormatReader {
+export function findReader(file: string, format: Format | undefined): FormatReader | PieceReader {
   const name = format ?? formatByExtension(file);
   if (name !== undefined && formatNames.includes(name)) return formats[name].read;
   const cause =

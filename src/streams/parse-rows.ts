@@ -1,6 +1,6 @@
 import type { FieldKind } from "../features/row.js";
 import { FileError, locate } from "./file-error.js";
-import type { FileBatch, RowBatch } from "./format-reader.js";
+import type { FileBatch, Reading, RowBatch } from "./format-reader.js";
 import { type Format, findReader } from "./formats.js";
 import { isTable, rowObjects } from "./table.js";
 import { textBlocks } from "./text-blocks.js";
@@ -79,7 +79,7 @@ export async function parseBatches(
     fields.set(weight, "number");
     ignore.delete(weight);
   }
-  const batches = read(textBlocks(withProgress(pieces, options), file), {
+  const reading: Reading = {
     file,
     label: options.label,
     weight,
@@ -88,7 +88,9 @@ export async function parseBatches(
     header: options.header,
     decimal: options.decimal,
     warn: (reason, line, column) => options.onWarning?.(locate(reason, file, line, column)),
-  });
+  };
+  const text = withProgress(pieces, options);
+  const batches = "fromPieces" in read ? read.fromPieces(text, reading) : read(textBlocks(text, file), reading);
   const first = await batches.next();
   if (weight !== undefined && weight === first.value?.labelColumn) {
     await batches.return();

@@ -72,7 +72,7 @@ test.each([
 test.each([
   ["@attribute y numeric\n@data", /numeric, so this is regression/],
   ["@attribute y date\n@data", /date, so this is regression/],
-  ["@attribute bag relational", /flatten/],
+  ["@attribute bag relational", /are not read/],
   ["@attribute my name string", /quote a name/],
   ["@attribute y {a,b", /one }/],
   ["@attribute y", /a name and a type/],
@@ -111,7 +111,7 @@ describe("wide files", () => {
   });
 
   test("a string attribute cannot share the vector's name", () =>
-    expectRefusal(arff(["features string", ...words(1025)], ["{}"], { label: false }), /rename/));
+    expectRefusal(arff(["features string", ...words(1025)], ["{}"], { label: false }), /--ignore/));
 
   test("names whose hashes collide get distinct indices, in any order", () => {
     const byHash = new Map();
@@ -157,7 +157,10 @@ describe("generated files", () => {
   const word = fc.string({ unit: fc.constantFrom(..."an ,'\"\\%{}?\n\t\r@é😀"), minLength: 1 });
   const quoted = (text) => `'${text.replace(/['\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}'`;
   const spell = (value) => (value === null ? "?" : typeof value === "string" ? quoted(value) : String(value));
-  const number = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
+  const number = fc
+    .double({ noNaN: true, noDefaultInfinity: true })
+    .filter((value) => !/^-?\d{16,}$/.test(String(value))) // Those would be ids.
+    .map((value) => value + 0);
   const type = fc.oneof(
     fc.constant({ declared: "numeric", value: fc.oneof(fc.constant(0), number), omitted: 0 }),
     fc.constant({ declared: "string", value: word, omitted: null }),

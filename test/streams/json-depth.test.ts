@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { nestsDeeperThan } from "../../src/streams/json-depth.js";
+import { nestsDeeperThan } from "../../src/streams/json/depth.js";
 
 const depthOf = (value) =>
   typeof value === "object" && value !== null ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;

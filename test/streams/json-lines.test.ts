@@ -55,7 +55,7 @@ test("a long integer stays exact as a category or label, in every format", async
   const fields = { id: "category", "ids.1": "category", size: "category" };
   const line = `{"note":"7 \\" 8","id":${id},"n":-1.5e+3,"ids":[${id},${next}.0],"size":1e21,"class":${id}}`;
   expect(await jsonl([line], { fields })).toMatchObject({
-    rows: [{ note: '7 " 8', id, n: -1500, "ids.0": Number(id), "ids.1": next, size: "1e+21" }],
+    rows: [{ note: '7 " 8', id, n: -1500, "ids.0": id, "ids.1": next, size: "1e+21" }],
     labels: [id],
   });
   for (const file of [
@@ -83,7 +83,6 @@ test.each([
   ["broken JSON", '{"x":', /one JSON object a line/, undefined],
   ["an array", "[1,2]", /one JSON object a line/, undefined],
   ["a word in a number column", '{"x":"ten"}', /not a number/, "x"],
-  ["overflow", '{"x":1e999}', /too large/, "x"],
   ["both spellings of a name", '{"y":{"a":1},"y.a":2}', /given twice/, "y.a"],
   ["a set in a number column", '{"x":["a"]}', /array of strings is not a number/, "x"],
   ["too long an array", JSON.stringify({ y: Array(10_001).fill(1) }), /the limit is 10000/, "y"],
@@ -94,3 +93,37 @@ test.each([
 ])("refuses %s", (_, bad, cause, column) =>
   expectRefusal(jsonl(['{"x":1,"class":"a"}', bad]), cause, { line: 2, column }),
 );
+
+test("Python's NaN and Infinity are missing, outside strings, and infinity draws one warning", async () => {
+  const { rows, labels, warnings } = await jsonl([
+    '{"x": NaN, "s": "NaN \\" Infinity", "tags": ["a", NaN], "class": NaN}',
+    '{"x": -Infinity, "y": {"z": Infinity}, "v": {"indices": [1, 2], "values": [NaN, 1e999]}, "class": "a"}',
+  ]);
+  expect(rows).toEqual([
+    { x: null, s: 'NaN " Infinity', tags: ["a"] },
+    { x: null, "y.z": null, v: { indices: [1, 2], values: [Number.NaN, Number.NaN] } },
+  ]);
+  expect([labels, warnings]).toEqual([[null, "a"], [expect.stringMatching(/line 2, column "x": infinity/)]]);
+  await expectRefusal(jsonl(['{"x": 1Infinity}']), /one JSON object a line/);
+});
+
+test("a column that starts with a long integer holds exact ids; a later one draws a warning", async () => {
+  const id = "1234567890123456789";
+  const cells = [
+    ["null", "1", "1e19"],
+    [id, id, "2"],
+    ["7", id, "3"],
+  ];
+  const header = "@attribute id numeric\n@attribute n numeric\n@attribute x real\n@attribute class {a}\n@data\n";
+  for (const { rows, warnings } of [
+    await jsonl(cells.map(([id, n, x]) => `{"id":${id},"n":${n},"x":${x},"class":"a"}`)),
+    await readAll(write("ids.arff", header + cells.map((row) => `${row},a\n`).join(""))),
+  ]) {
+    expect(rows).toEqual([
+      { id: null, n: 1, x: 1e19 },
+      { id, n: Number(id), x: 2 },
+      { id: "7", n: Number(id), x: 3 },
+    ]);
+    expect(warnings).toEqual([expect.stringContaining('--field "n=category"')]);
+  }
+});

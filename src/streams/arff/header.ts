@@ -14,6 +14,9 @@ export interface Attribute {
 export class Header {
   readonly attributes: Attribute[] = [];
   readonly names = new Set<string>();
+  /** The names that KEEL's `@inputs` and `@outputs` list. */
+  inputs: readonly string[] = [];
+  outputs: readonly string[] = [];
   /** Wide files declare `{0,1}` many thousands of times, so equal lists share a set. */
   readonly #lists = new Map<string, ReadonlySet<string>>();
   #length = 0;
@@ -28,6 +31,8 @@ export class Header {
     if (tokens.length === 0) return false;
     const keyword = tokens[0].text.toLowerCase();
     if (keyword === "@attribute") this.#declare(tokens, line);
+    else if (/^@inputs?$/.test(keyword)) this.inputs = listedNames(tokens);
+    else if (/^@outputs?$/.test(keyword)) this.outputs = listedNames(tokens);
     else if (keyword === "@data") {
       if (this.attributes.length === 0) throw new FileError("no @attribute comes before @data", this.file, line);
       if (tokens.length > 1) throw new FileError("rows must start on the line after @data", this.file, line);
@@ -52,17 +57,16 @@ export class Header {
     );
   }
 
-  #readType([{ text }, next]: readonly Token[], line: number, name: string): Attribute["type"] {
+  #readType(tokens: readonly Token[], line: number, name: string): Attribute["type"] {
+    const [{ text }, next] = tokens;
     const type = text.toLowerCase();
     if (type === "date") return type;
     if (type === "string" && next === undefined) return type;
     // KEEL's files add a range, as in `real [0, 1]`.
-    if (/^(numeric|real|integer)($|\[)/.test(type) && (next === undefined || /^[[(]|\]$/.test(next.text))) {
-      return "numeric";
-    }
+    if (/^(numeric|real|integer) ?($|[[(])/i.test(tokens.map((token) => token.text).join(" "))) return "numeric";
     const reason =
       type === "relational"
-        ? "relational attributes hold several rows in one; flatten them first"
+        ? "relational attributes hold several rows in one, and are not read"
         : `expected numeric, string, date or {values}, not ${quote(next ? `${text} ${next.text}` : text)}; quote a name that holds a space`;
     throw new FileError(reason, this.file, line, name);
   }
@@ -84,4 +88,8 @@ export class Header {
   #checkLimit(count: number, limit: number, things: string, line: number): void {
     if (count > limit) throw new FileError(`the header has more than ${limit} ${things}`, this.file, line);
   }
+}
+
+function listedNames(tokens: readonly Token[]): string[] {
+  return tokens.slice(1).flatMap(({ text }) => text || []);
 }

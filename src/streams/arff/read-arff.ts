@@ -2,7 +2,7 @@ import { MAX_DENSE_COLUMNS } from "../../features/limits.js";
 import { warnOfAbsentColumns } from "../absent-columns.js";
 import { FileError } from "../file-error.js";
 import type { LabelledBatch, Reading, TextBlock } from "../format-reader.js";
-import { chooseLabel, LabelReader } from "../label-column.js";
+import { LabelReader } from "../label-column.js";
 import { checkColumns } from "../limits.js";
 import { NumberReader } from "../numbers.js";
 import { RowTemplate } from "../row-template.js";
@@ -12,6 +12,7 @@ import { CellSplitter, type Cells } from "./cells.js";
 import { Column } from "./column.js";
 import { HashedColumns } from "./hashed-columns.js";
 import { Header } from "./header.js";
+import { chooseTarget, unusedAttributes } from "./roles.js";
 import { isMark, type Token, tokenize } from "./tokens.js";
 
 const VECTOR_FIELD = "features";
@@ -54,11 +55,12 @@ class Relation {
   ) {
     const numbers = new NumberReader(reading.file);
     const columns = header.attributes.map((attribute, position) => new Column(attribute, position, numbers, reading));
-    const labelColumn = chooseLabel([...header.names], reading, line);
+    const labelColumn = chooseTarget(header, reading, line);
+    const leftOut = new Set([...reading.ignore, ...unusedAttributes(header, labelColumn, reading, line)]);
     this.#splitter = new CellSplitter(header.attributes, reading);
     this.#labels = new LabelReader(reading);
     this.#target = columns.find(({ name }) => name === labelColumn);
-    this.#features = columns.filter(({ name }) => name !== labelColumn && !reading.ignore.has(name));
+    this.#features = columns.filter(({ name }) => name !== labelColumn && !leftOut.has(name));
     this.#batch = { rows: [], labels: [], lines: [], labelColumn };
     if (this.#target) checkTarget(this.#target, reading);
     warnOfAbsentColumns((name) => header.names.has(name), reading, line);
@@ -107,7 +109,7 @@ class Relation {
     if (!isWide) return { columns, template: new RowTemplate(names) };
     if (names.includes(VECTOR_FIELD)) {
       throw new FileError(
-        "a wide sparse file's numbers take this name; rename the attribute",
+        "a wide sparse file's numbers take this name; leave the attribute out with --ignore",
         file,
         line,
         VECTOR_FIELD,
@@ -129,6 +131,6 @@ interface Layout {
 function checkTarget({ attribute: { name, type, line } }: Column, { file, fields }: Reading): void {
   if ((type !== "numeric" && type !== "date") || fields.get(name) === "category") return;
   const reason = `the target is ${type === "date" ? "a date" : type}, so this is regression, not classification`;
-  const hint = "choose another with --label, or declare its kind as category if its values are classes";
+  const hint = "choose another with --label, or declare its kind as category with --field if its values are classes";
   throw new FileError(`${reason}; ${hint}`, file, line, name);
 }

@@ -7,7 +7,11 @@ export interface Token {
 }
 
 const GAP: Token = { text: "", quoted: false };
-const WORD = /[^\s,{}]+/y;
+/** A no-break space, or any other beyond ASCII, is part of a word that it is inside. */
+const WORD = /[^\s,{}](?:[^ \t\v\f,{}]*[^\s,{}])?/y;
+/** A declaration copied from a web page can have no other spaces. */
+const PASTED = /^\s*@\w+[^\S \t]/;
+const PASTED_WORD = /[^\s,{}]+/y;
 const ESCAPE = /\\(u[\da-fA-F]{4}|[0-3][0-7]{2}|.)/gs;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", "\\": "\\", "'": "'", '"': '"', "%": "%" };
 
@@ -22,6 +26,7 @@ export function isBrace(token: Token): boolean {
 /** Splits a line at commas and spaces, as Weka does. Braces are tokens, and `%` before a token starts a comment. */
 export function tokenize(text: string, file: string, line: number): Token[] {
   const tokens: Token[] = [];
+  const word = PASTED.test(text) ? PASTED_WORD : WORD;
   let afterComma = false;
   for (let at = 0; at < text.length && text[at] !== "%"; ) {
     const character = text[at];
@@ -39,9 +44,9 @@ export function tokenize(text: string, file: string, line: number): Token[] {
     } else if (character === "{" || character === "}") {
       tokens.push({ text: character, quoted: false });
     } else {
-      WORD.lastIndex = at;
-      if (WORD.test(text)) {
-        end = WORD.lastIndex;
+      word.lastIndex = at;
+      if (word.test(text)) {
+        end = word.lastIndex;
         tokens.push({ text: text.slice(at, end), quoted: false });
       }
     }

@@ -1,9 +1,9 @@
-import { flatten, needsFlattening } from "../features/flatten.js";
-import { Refusal } from "../features/refusal.js";
-import { isSparseVector } from "../features/sparse-writer.js";
-import { FileError } from "./file-error.js";
-import type { Reading } from "./format-reader.js";
-import { hasLabelName } from "./label-column.js";
+import { flatten, needsFlattening } from "../../features/flatten.js";
+import { Refusal } from "../../features/refusal.js";
+import { isSparseVector } from "../../features/sparse-writer.js";
+import { FileError } from "../file-error.js";
+import type { Reading } from "../format-reader.js";
+import { hasLabelName } from "../label-column.js";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -34,7 +34,7 @@ export class JsonColumns {
       columns = flatten(object);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      throw new FileError(`${error.message}; correct the column or ignore it`, file, line, error.field);
+      throw new FileError(`${error.message}; --ignore leaves the column out`, file, line, error.field);
     }
     // A nested label's parts would become fields, and give the answer away.
     const label = this.#findNestedLabel(object, "");
