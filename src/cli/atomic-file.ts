@@ -3,6 +3,9 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { FileError } from "../streams/read-rows.js";
 import { fileFailure } from "./file-failure.js";
 
+/** Bytes, or text in pieces. */
+type Content = Uint8Array | Generator<string>;
+
 /** A file that is replaced whole or not at all. Making one checks that it can be, before any long work. */
 export class AtomicFile {
   /** The path with its symbolic links followed. */
@@ -29,18 +32,18 @@ export class AtomicFile {
   }
 
   /** No file is replaced until all are on the disk. They are then replaced in order. */
-  static replace(contents: ReadonlyMap<AtomicFile, Uint8Array>): void {
-    const forEach = (step: (file: AtomicFile, bytes: Uint8Array) => void): void => {
-      for (const [file, bytes] of contents) {
+  static replace(contents: ReadonlyMap<AtomicFile, Content>): void {
+    const forEach = (step: (file: AtomicFile, content: Content) => void): void => {
+      for (const [file, content] of contents) {
         try {
-          step(file, bytes);
+          step(file, content);
         } catch (error) {
           throw fileFailure(error, file.path, "written");
         }
       }
     };
     try {
-      forEach((file, bytes) => file.#stage(bytes));
+      forEach((file, content) => file.#stage(content));
       forEach((file) => file.#checkUnchanged());
       forEach((file) => fs.renameSync(file.#temporary, file.target));
     } finally {
@@ -48,14 +51,14 @@ export class AtomicFile {
     }
   }
 
-  #stage(bytes: Uint8Array): void {
+  #stage(content: Content): void {
     const before = this.#before;
     const descriptor = fs.openSync(this.#temporary, "wx", before?.mode);
     try {
       // Otherwise a run as root would take a private model away from its owner.
       if (before && process.getuid?.() === 0) fs.fchownSync(descriptor, before.uid, before.gid);
       if (before) fs.fchmodSync(descriptor, before.mode);
-      fs.writeFileSync(descriptor, bytes);
+      for (const piece of content instanceof Uint8Array ? [content] : content) fs.writeFileSync(descriptor, piece);
       fs.fsyncSync(descriptor);
     } finally {
       fs.closeSync(descriptor);

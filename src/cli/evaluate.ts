@@ -18,6 +18,7 @@ import { ReplayWarnings } from "./replay-warnings.js";
 import { ReportFile } from "./report/report-file.js";
 import type { Run } from "./report/run.js";
 import { dailyLine, jsonLine, summaryLine, tableLines } from "./results-table.js";
+import { LabelOrder, SORTED_NOTE } from "./sorted/label-order.js";
 import { printLine, printNotice } from "./terminal.js";
 import { Lane, type Outcome } from "./threads/lane.js";
 import { Lanes, shareOut } from "./threads/lanes.js";
@@ -62,6 +63,7 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
   // The learners share their rows and their rules for waiting, so one stands for all.
   const replay = models[0] instanceof EventClassifier ? new ReplayWarnings(models[0]) : undefined;
   const hint = replay ? undefined : new EventHint();
+  const order = new LabelOrder();
   let source: BatchSource;
   let output: PredictionsFile | undefined;
   let outcomes: Outcome[];
@@ -84,6 +86,7 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
     if (flags.predictions !== undefined) output = new PredictionsFile(flags.predictions, paths);
     for await (const batch of events.checked(source)) {
       hint?.add(batch.rows);
+      order.add(batch.labels);
       await lanes.push(batch);
     }
     outcomes = await lanes.finish();
@@ -94,7 +97,7 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
   } finally {
     lanes.stop();
     progress.clear();
-    output?.close();
+    output?.flush();
   }
 
   const results = outcomes.map(({ result }) => result);
@@ -107,7 +110,9 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
   printResults(results, labelColumn, lane.topK, flags);
   const note = decisionNote(models.map(({ options }) => options));
   if (note !== undefined) printNotice(note);
+  if (order.isSorted) printNotice(`note: ${SORTED_NOTE}`);
   hint?.print();
+  output?.save();
   reportFile?.write(
     outcomes.map(({ result, details }, i) => ({ result, options: models[i].options, ...details }) as Run),
     {
@@ -120,6 +125,7 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
       delay,
       seed,
       positive: positive?.toString(),
+      isSorted: order.isSorted,
     },
   );
 }

@@ -9,6 +9,8 @@ import type { Delay } from "./event-flags.js";
 import type { Model } from "./model.js";
 import { ReplayWarnings } from "./replay-warnings.js";
 import { atLines } from "./row-lines.js";
+import { DiskShuffle } from "./sorted/disk-shuffle.js";
+import { LabelOrder } from "./sorted/label-order.js";
 
 /** Gives a model the rows of one file. */
 export interface Learning {
@@ -21,14 +23,40 @@ export function startLearning(model: Model, file: string, delay: Delay = 0): Lea
   return model instanceof EventClassifier ? new EventLearning(model, file, delay) : new RowLearning(model, file);
 }
 
-/** Rows with no label are skipped. */
+const SHUFFLED =
+  "its rows are sorted by their label, so they were learned in shuffled order; evaluate on such a file misleads";
+
+/**
+ * Rows with no label are skipped. A model follows its latest rows, so a file sorted by its label would teach it the last
+ * class alone. Rows therefore wait on disk until the file shows that it is not sorted, which most do at once.
+ */
 class RowLearning implements Learning {
+  readonly #order = new LabelOrder();
+  readonly #waiting = new DiskShuffle();
+
   constructor(
     private readonly model: Classifier,
     private readonly file: string,
   ) {}
 
-  add({ rows, labels, lines, weights }: FileBatch): void {
+  add(batch: FileBatch): void {
+    this.#order.add(batch.labels);
+    if (this.#order.mayBeSorted) this.#waiting.add(batch);
+    else {
+      for (const earlier of this.#waiting.takeInOrder()) this.#learn(earlier);
+      this.#learn(batch);
+    }
+  }
+
+  finish(): string[] {
+    const { isSorted } = this.#order;
+    const batches = isSorted ? this.#waiting.takeShuffled(this.model.options.seed) : this.#waiting.takeInOrder();
+    for (const batch of batches) this.#learn(batch);
+    this.#waiting.close();
+    return isSorted ? [SHUFFLED] : [];
+  }
+
+  #learn({ rows, labels, lines, weights }: FileBatch): void {
     const { learnFrom } = internalsOf(this.model);
     // A longer call is encoded twice, so as to learn all or none. Here a refused row ends the run, which saves nothing.
     for (let from = 0; from < rows.length; from += SLICE_ROWS) {
@@ -40,10 +68,6 @@ class RowLearning implements Learning {
         learnFrom(source, labelled(labels) as string[], weights && labelled(weights)),
       );
     }
-  }
-
-  finish(): string[] {
-    return [];
   }
 }
 

@@ -1,4 +1,5 @@
 import type { EvaluationResult, Metrics } from "../evaluate/index.js";
+import { quote } from "../streams/file-error.js";
 
 type Column = readonly [heading: string, metric: keyof Metrics];
 
@@ -24,9 +25,19 @@ const DAILY_COLUMNS: Column[] = [
 /** Not `toLocaleString`, whose first call loads locale data for longer than a small file takes to read. */
 export const count = (value: number) => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
 
+/** Why most metrics have no value, where every scored row is of one class. */
+export function whyUndefined({ classes }: EvaluationResult): string | undefined {
+  const names = Object.keys(classes);
+  if (names.length !== 1) return undefined;
+  return `every scored row is of the class ${quote(names[0])}, so the figures that compare classes are undefined`;
+}
+
 /** What was scored, and which class the metrics describe. */
-export function summaryLine({ rows, scored, unlabelled, classes, positive }: EvaluationResult): string {
+export function summaryLine(result: EvaluationResult): string {
+  const { rows, scored, unlabelled, classes, positive } = result;
   const counts = `${count(rows)} rows, ${count(scored)} scored${unlabelled ? `, ${count(unlabelled)} unlabelled` : ""}`;
+  const why = whyUndefined(result);
+  if (why !== undefined) return `${counts}; ${why}`;
   const positives = Object.entries(classes).find(([name]) => name === positive)?.[1] ?? 0;
   return positive === null
     ? `${counts}; means over ${Object.keys(classes).length} classes`
@@ -47,8 +58,9 @@ export function tableCells(results: readonly EvaluationResult[]): string[][] {
     ...DAILY_COLUMNS.filter(([, metric]) => results.some(({ metrics }) => metrics[metric] !== null)),
   ];
   const headings = (columns: Column[]): string[] => columns.map(([heading]) => heading);
+  const noValue = results.some(whyUndefined) ? "undefined" : "-";
   const figures = (columns: Column[], metrics: Metrics): string[] =>
-    columns.map(([, metric]) => metrics[metric]?.toFixed(4) ?? "-");
+    columns.map(([, metric]) => metrics[metric]?.toFixed(4) ?? noValue);
   return [
     ["learner", ...headings(METRIC_COLUMNS), "rows/s", ...headings(lastColumns)],
     ...results.map(({ learner, metrics, rows, seconds }) => [
@@ -60,7 +72,8 @@ export function tableCells(results: readonly EvaluationResult[]): string[][] {
   ];
 }
 
-export function jsonLine({ learner, rows, seconds, metrics }: EvaluationResult, topK: number): string {
+export function jsonLine(result: EvaluationResult, topK: number): string {
+  const { learner, rows, seconds, metrics } = result;
   const shown: Partial<Metrics> = { ...metrics };
   for (const [, metric] of DAILY_COLUMNS) if (shown[metric] === null) delete shown[metric];
   return JSON.stringify({
@@ -69,6 +82,7 @@ export function jsonLine({ learner, rows, seconds, metrics }: EvaluationResult, 
     seconds,
     topK: metrics.dailyPrecision === null ? undefined : topK,
     metrics: shown,
+    note: whyUndefined(result),
   });
 }
 

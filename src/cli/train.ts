@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { locate, quote } from "../streams/file-error.js";
+import { EventClassifier } from "../events/event-classifier.js";
+import { locate, quote, quoteList } from "../streams/file-error.js";
 import type { BatchSource } from "../streams/parse-rows.js";
 import { FileError } from "../streams/read-rows.js";
 import { AtomicFile } from "./atomic-file.js";
@@ -90,6 +91,11 @@ async function train(argument: string | undefined, flags: TrainFlags): Promise<v
   const { positive } = model.options;
   if (positive !== undefined && !Object.hasOwn(counts, String(positive))) {
     progress.warn(`no row so far is of the positive class ${quote(String(positive))}`);
+  }
+  const defaultLabel = model instanceof EventClassifier ? model.options.feedback.defaultLabel : undefined;
+  if (defaultLabel !== undefined && !Object.hasOwn(counts, String(defaultLabel))) {
+    const classes = quoteList(Object.keys(counts));
+    progress.warn(`feedback.defaultLabel is ${quote(String(defaultLabel))}, but the classes so far are ${classes}`);
   }
 
   // `Class` for `class` is no change of column.

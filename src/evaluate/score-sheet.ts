@@ -32,7 +32,10 @@ export interface Scores {
   scored: number;
   /** The scored rows, counted by actual class. */
   classes: Record<string, number>;
-  /** The class that precision, recall, F1 and the two areas describe; `null` where they are means over classes. */
+  /**
+   * The class that precision, recall, F1 and the two areas describe; `null` where they are means over classes,
+   * or where all rows are of one class and none was named.
+   */
   positive: string | null;
   metrics: Metrics;
 }
@@ -151,10 +154,11 @@ export class ScoreSheet {
       .sort((a, b) => rowsOf(a) - rowsOf(b) || (a.name < b.name ? -1 : 1));
   }
 
-  /** The class of this name, or with `null` those whose areas count in a mean. None, without probabilities. */
+  /** The class of this name, or with `null` those whose areas count in a mean. None, with nothing to rank. */
   ranked(name: string | null): ScoredClass[] {
-    if (!this.hasProbabilities) return [];
-    return this.present().filter((each) =>
+    const present = this.present();
+    if (!this.hasProbabilities || present.length < 2) return [];
+    return present.filter((each) =>
       name === null ? this.pooled.rowsOf(each.index) >= MIN_RANKED_ROWS : each.name === name,
     );
   }
@@ -169,7 +173,9 @@ export class ScoreSheet {
     const rowsOf = ({ index }: ScoredClass) => pooled.rowsOf(index);
     const present = this.present();
     const binary = present.length <= 2;
-    const positive = binary ? (this.namedPositive ?? present.at(0)?.name ?? null) : null;
+    // A lone class is not the rarer, and no prediction of it can be a false alarm.
+    const isContested = present.length > 1;
+    const positive = binary ? (this.namedPositive ?? (isContested ? present[0].name : null)) : null;
     const described = binary ? present.filter(({ name }) => name === positive) : present;
     const areas = this.ranked(positive).map((each) => each.ranking.areas(rowsOf(each), pooled.rows - rowsOf(each)));
     const meanLogRecall = mean(present.map(({ index }) => Math.log(pooled.recall(index))));
@@ -183,10 +189,10 @@ export class ScoreSheet {
       metrics: {
         accuracy: defined(pooled.accuracy()),
         kappa: defined(pooled.kappa()),
-        gMean: meanLogRecall === null ? null : Math.exp(meanLogRecall),
-        precision: mean(described.map(({ index }) => pooled.precision(index))),
+        gMean: meanLogRecall === null || !isContested ? null : Math.exp(meanLogRecall),
+        precision: isContested ? mean(described.map(({ index }) => pooled.precision(index))) : null,
         recall: mean(described.map(({ index }) => pooled.recall(index))),
-        f1: mean(described.map(({ index }) => pooled.f1(index))),
+        f1: isContested ? mean(described.map(({ index }) => pooled.f1(index))) : null,
         rocAuc: mean(areas.map((area) => area.rocAuc)),
         averagePrecision: mean(areas.map((area) => area.averagePrecision)),
         logLoss: hasProbabilities ? this.logLossSum / pooled.rows : null,
@@ -203,8 +209,9 @@ export class ScoreSheet {
 
   /** The class by whose probability each day's rows are picked. */
   dailyClass(): ScoredClass | undefined {
-    const name = this.namedPositive ?? this.present().at(0)?.name;
-    return name === undefined ? undefined : this.ranked(name).at(0);
+    const present = this.hasProbabilities ? this.present() : [];
+    if (this.namedPositive !== undefined) return present.find(({ name }) => name === this.namedPositive);
+    return present.length > 1 ? present[0] : undefined;
   }
 
   private flaggedRows(positive: string | null, commonest: ScoredClass | undefined): number {

@@ -141,3 +141,9 @@ test("--flag-share sets the decision rule, and declared classes refuse a label b
   expectRefusal(`${train} --model other.model --flag-share 2%`, /between 0 and 1/);
   expectRefusal(`${train} --model other.model --set classes=["fraud","ok"]`, /line 3: the label "fine" is not among/);
 });
+
+test("a default label that is no class of the file draws a warning", () => {
+  const file = write("default.csv", "at,x,class\n1700000000,1,fine\n1700000001,2,fraud\n");
+  const { stderr } = run(`train ${file} --time at --set feedback={"defaultLabel":"Fine"} --model default.model`);
+  expect(stderr).toMatch(/^warning: feedback.defaultLabel is "Fine", but the classes so far are "fine", "fraud"/);
+});

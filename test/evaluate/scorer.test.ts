@@ -104,3 +104,10 @@ test("a misspelt option is refused, and empty probabilities are none", () => {
   for (const actual of ["a", "b"]) scorer.add(actual, "a", {});
   expect(scorer.result().metrics).toMatchObject({ accuracy: 0.5, logLoss: null });
 });
+
+test("a lone class is not called positive, and has no average precision even if it is named", () => {
+  const rows = Array(30).fill(["a", "a", { a: 1 }]);
+  const metrics = { gMean: null, precision: null, f1: null, averagePrecision: null };
+  expect(score(rows)).toMatchObject({ positive: null, metrics: { ...metrics, recall: null } });
+  expect(score(rows, { positive: "a" })).toMatchObject({ positive: "a", metrics: { ...metrics, recall: 1 } });
+});

@@ -1,10 +1,10 @@
 import type { MailRow } from "../../mail/mail-row.js";
 import type { RowBatch, RowSource } from "../../streams/read-rows.js";
 import type { Progress } from "../progress.js";
+import { type Span, Spool } from "../spool.js";
 import { type Dated, mergeByDate } from "./date-order.js";
 import type { MailClass } from "./mail-flags.js";
 import type { MailReader } from "./mail-reader.js";
-import { RowSpool, type Span } from "./row-spool.js";
 
 export interface MailBatch extends RowBatch {
   /** Each mail's path, and its line in an mbox. A lone mail on standard input has neither. */
@@ -24,7 +24,7 @@ export async function openClasses(
     progress,
   );
   async function* batches(): AsyncGenerator<RowBatch> {
-    const spool = new RowSpool();
+    const spool = new Spool<MailRow>();
     try {
       const groups: (Dated & Span & { label: string })[][] = [];
       for (const [label, path] of classes) {

@@ -70,8 +70,13 @@ export async function* splitMbox(chunks: AsyncIterable<Buffer>): AsyncGenerator<
 /** Lines with their ends. A long line comes in pieces, of which the first has at least `LINE_LENGTH` bytes. */
 async function* linePieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
   let rest = "";
+  let endsLinesInCr: boolean | undefined;
   for await (const chunk of chunks) {
-    const pieces: string[] = (rest + chunk.toString("latin1")).match(/[^\n]*\n|[^\n]+/g) ?? [];
+    const text = chunk.toString("latin1");
+    // As old Mac programs wrote an mbox.
+    endsLinesInCr ??= /^From [^\r\n]*\r[^\r\n]/.test(text);
+    const pieces: string[] =
+      (rest + (endsLinesInCr ? text.replaceAll("\r", "\n") : text)).match(/[^\n]*\n|[^\n]+/g) ?? [];
     const last = pieces.at(-1) ?? "";
     rest = last.length < LINE_LENGTH && !last.endsWith("\n") ? (pieces.pop() ?? "") : "";
     yield pieces;

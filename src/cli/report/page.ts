@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { version } from "../../../package.json";
 import { decisionNote } from "../decision-note.js";
-import { count } from "../results-table.js";
+import { count, whyUndefined } from "../results-table.js";
+import { SORTED_NOTE } from "../sorted/label-order.js";
 import { Html, html, nameOf, shorten, theClass } from "./html.js";
 import { probabilityCharts } from "./probability-charts.js";
 import type { Run, Setting } from "./run.js";
@@ -26,6 +27,7 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
   const hash = createHash("sha256").update(style).digest("base64");
   const policy = `default-src 'none'; style-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`;
   const subject = positive === null ? "are unweighted means over classes" : html`describe ${theClass(positive)}`;
+  const why = whyUndefined(first.result);
   const protocol =
     setting.time === undefined
       ? "Each chunk was predicted before it was learned."
@@ -42,7 +44,8 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
     <title>Evaluation of ${shorten(file)}</title><style>${new Html(style)}</style></head><body><main>
     <h1>Evaluation of ${nameOf(file)}</h1>${facts(first, setting)}
     <h2>Results</h2>
-    <p>${protocol} Precision, recall, F1 and the two areas ${subject}.
+    ${setting.isSorted && html`<p><b>Note:</b> ${SORTED_NOTE}.</p>`}
+    <p>${protocol} ${why === undefined ? html`Precision, recall, F1 and the two areas ${subject}.` : `Here ${why}.`}
     ${flaggedNote(first)} ${dailyNote(runs)}
     ${many && "Learners are in order of kappa, and the best of each column is bold."}
     ${decisionNote(runs.map(({ options }) => options)) ?? false}</p>${resultsTable(runs)}
@@ -86,7 +89,10 @@ function facts({ result }: Run, { labelColumn, ignored, time, entities, chunkSiz
     ["Scored", count(result.scored)],
     ["Unlabelled", result.unlabelled > 0 && count(result.unlabelled)],
     ["Classes", count(Object.keys(result.classes).length)],
-    ["Positive class", result.positive !== null && nameOf(result.positive)],
+    [
+      "Positive class",
+      result.positive === null ? whyUndefined(result) !== undefined && "undefined" : nameOf(result.positive),
+    ],
     ["Label column", labelColumn !== undefined && nameOf(labelColumn)],
     ["Time column", time !== undefined && nameOf(time)],
     ["Entities", entities.length > 0 && nameOf(entities.join(", "))],

@@ -8,6 +8,7 @@ import { layers } from "./series.js";
 const UNIT = axis(0, 1);
 
 export function probabilityCharts(runs: readonly Run[], focus: string | null): Html[] {
+  if (runs[0].sheet.present().length < 2) return [html`<p>The curves are undefined for rows of one class.</p>`];
   if (runs[0].sheet.ranked(focus).length === 0) return [html`<p>Too few rows were scored to draw curves.</p>`];
   const subject = focus === null ? html`the classes with ${MIN_RANKED_ROWS} or more rows` : theClass(focus);
   const path = (points: Point[]) => html`<path d="${line(points, UNIT, UNIT)}"/>`;

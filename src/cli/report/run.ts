@@ -24,4 +24,6 @@ export interface Setting {
   readonly seed: number;
   /** The class that the user named, if any. */
   readonly positive: string | undefined;
+  /** Whether the file is sorted by its label. */
+  readonly isSorted: boolean;
 }

@@ -37,7 +37,8 @@ function driftPath({ recording }: Run, x: Axis): string {
 export function metricCharts(runs: readonly Run[], focus: string | null): Html[] {
   const x = rowAxis(runs[0]);
   const series = runs.map((run) => {
-    const classes = run.sheet.present().filter(({ name }) => focus === null || name === focus);
+    const present = run.sheet.present();
+    const classes = present.filter(({ name }) => present.length > 1 && (focus === null || name === focus));
     const indices = classes.map(({ index }) => index);
     return spansOf(run).map(({ from, to, tally }) => ({ row: (from + to) / 2, ...spanMetrics(tally, indices) }));
   });
