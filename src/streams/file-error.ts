@@ -6,7 +6,7 @@ export class FileError extends Error {
     /** The cause, without the place. */
     readonly reason: string,
     readonly file: string,
-    /** From 1. */
+    /** From 1. In a Parquet file, the number of the row. */
     readonly line?: number,
     /** The column's name. */
     readonly column?: string,
@@ -15,8 +15,10 @@ export class FileError extends Error {
   }
 }
 
+const HAS_NO_LINES = /\.(parquet|pq)(\.gz)?$/i;
+
 export function locate(reason: string, file: string, line?: number, column?: string): string {
-  const atLine = line === undefined ? "" : `, line ${line}`;
+  const atLine = line ? `, ${HAS_NO_LINES.test(file) ? "row" : "line"} ${line}` : "";
   const atColumn = column === undefined ? "" : `, column ${quote(column)}`;
   return `${file}${atLine}${atColumn}: ${reason}`.replace(/[\r\n]+/g, " ");
 }
@@ -30,8 +32,6 @@ export function quoteList(names: readonly string[]): string {
   const shown = names.slice(0, 8).map(quote).join(", ");
   return names.length > 8 ? `${shown} and ${names.length - 8} more` : shown;
 }
-
-export const NOT_UTF8 = "it is not UTF-8 text; save it as UTF-8";
 
 export function notGzip(cause: string): string {
   return `it is damaged or is not gzip data (${cause})`;

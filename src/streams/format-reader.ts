@@ -1,11 +1,12 @@
 import type { FieldKind, Row } from "../features/row.js";
+import type { SeekableFile } from "./stored-file.js";
 import type { Table } from "./table.js";
 
 export interface RowBatch {
   rows: Row[];
   /** `null`: the row has no label. */
   labels: (string | null)[];
-  /** The line on which each row starts, from 1. */
+  /** The line on which each row starts, from 1. In a Parquet file, the number of the row. */
   lines: number[];
   /** With the option `weight`: how many rows each counts as. */
   weights?: number[];
@@ -46,3 +47,10 @@ export type FormatReader = (
   blocks: AsyncIterable<TextBlock>,
   reading: Reading,
 ) => AsyncGenerator<LabelledBatch<Row[] | Table>, void>;
+
+/** For a format that is not read from start to end as text. Its code is loaded when a file needs it. */
+export interface SeekingReader {
+  load(): Promise<
+    (stored: SeekableFile, reading: Reading, onProgress: (bytesRead: number) => void) => ReturnType<FormatReader>
+  >;
+}

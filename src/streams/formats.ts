@@ -1,16 +1,19 @@
 import { readArff } from "./arff/read-arff.js";
 import { csvReader } from "./csv/read-csv.js";
 import { FileError, quote } from "./file-error.js";
-import type { FormatReader } from "./format-reader.js";
+import type { FormatReader, SeekingReader } from "./format-reader.js";
 import { readJsonLines } from "./json-lines.js";
 import { readLibsvm } from "./libsvm.js";
 
-export type Format = "csv" | "tsv" | "jsonl" | "arff" | "libsvm";
+export type Format = "csv" | "tsv" | "jsonl" | "arff" | "libsvm" | "parquet";
 
-const formats: Record<Format, { extensions: string[]; read: FormatReader; givesTables?: true }> = {
+const parquetReader: SeekingReader = { load: async () => (await import("./parquet/read-parquet.js")).readParquet };
+
+const formats: Record<Format, { extensions: string[]; read: FormatReader | SeekingReader; givesTables?: true }> = {
   // A comma is the likeliest of these to be part of a column's name, so it loses a tie.
   csv: { extensions: [".csv"], read: csvReader(["\t", ";", "|", ","]), givesTables: true },
   tsv: { extensions: [".tsv", ".tab"], read: csvReader(["\t"]), givesTables: true },
+  parquet: { extensions: [".parquet", ".pq"], read: parquetReader, givesTables: true },
   jsonl: { extensions: [".jsonl", ".ndjson"], read: readJsonLines },
   arff: { extensions: [".arff"], read: readArff },
   libsvm: { extensions: [".libsvm", ".svm", ".svmlight"], read: readLibsvm },
@@ -30,7 +33,7 @@ export function givesTables(file: string, format = formatByExtension(file)): boo
   return format !== undefined && formats[format]?.givesTables === true;
 }
 
-export function findReader(file: string, format: Format | undefined): FormatReader {
+export function findReader(file: string, format: Format | undefined): FormatReader | SeekingReader {
   const name = format ?? formatByExtension(file);
   if (name !== undefined && formatNames.includes(name)) return formats[name].read;
   const cause =

@@ -1,7 +1,9 @@
 import type { FieldKind } from "../features/row.js";
 import { FileError, locate } from "./file-error.js";
-import type { FileBatch, RowBatch } from "./format-reader.js";
+import { decodeText } from "./file-text.js";
+import type { FileBatch, FormatReader, Reading, RowBatch } from "./format-reader.js";
 import { type Format, findReader } from "./formats.js";
+import type { BytePiece, StoredFile } from "./stored-file.js";
 import { isTable, rowObjects } from "./table.js";
 import { textBlocks } from "./text-blocks.js";
 import { takeWeights } from "./weight-column.js";
@@ -41,20 +43,13 @@ export interface BatchSource extends AsyncIterable<FileBatch> {
   readonly labelColumn: string | undefined;
 }
 
-/** A piece of a file's text, with how far reading has come. */
-export interface TextPiece {
-  text: string;
-  bytesRead: number;
-  totalBytes: number | undefined;
-}
-
-/** `readRows` from the text on. Nothing from here down uses Node's APIs, so a file means the same in a browser. */
+/** `readRows` from the bytes on. Nothing from here down uses Node's APIs, so a file means the same in a browser. */
 export async function parseRows(
-  pieces: AsyncIterable<TextPiece>,
+  stored: StoredFile,
   file: string,
   options: ReadOptions,
 ): Promise<RowSource> {
-  const source = await parseBatches(pieces, file, options);
+  const source = await parseBatches(stored, file, options);
   return { labelColumn: source.labelColumn, [Symbol.asyncIterator]: () => asObjects(source[Symbol.asyncIterator]()) };
 }
 
@@ -67,11 +62,10 @@ async function* asObjects(batches: AsyncIterator<FileBatch>): AsyncGenerator<Row
 }
 
 export async function parseBatches(
-  pieces: AsyncIterable<TextPiece>,
+  stored: StoredFile,
   file: string,
   options: ReadOptions,
 ): Promise<BatchSource> {
-  const read = findReader(file, options.format);
   const { weight } = options;
   const fields = new Map(Object.entries(options.fields ?? {}));
   const ignore = new Set(options.ignore);
@@ -79,7 +73,7 @@ export async function parseBatches(
     fields.set(weight, "number");
     ignore.delete(weight);
   }
-  const batches = read(textBlocks(withProgress(pieces, options), file), {
+  const reading: Reading = {
     file,
     label: options.label,
     weight,
@@ -88,7 +82,8 @@ export async function parseBatches(
     header: options.header,
     decimal: options.decimal,
     warn: (reason, line, column) => options.onWarning?.(locate(reason, file, line, column)),
-  });
+  };
+  const batches = readFormat(stored, reading, options);
   const first = await batches.next();
   if (weight !== undefined && weight === first.value?.labelColumn) {
     await batches.return();
@@ -105,10 +100,26 @@ export async function parseBatches(
   };
 }
 
-async function* withProgress(pieces: AsyncIterable<TextPiece>, { onProgress }: ReadOptions): AsyncGenerator<string> {
-  for await (const { text, bytesRead, totalBytes } of pieces) {
+async function* readFormat(stored: StoredFile, reading: Reading, options: ReadOptions): ReturnType<FormatReader> {
+  const { file } = reading;
+  const reader = findReader(file, options.format);
+  if (typeof reader === "function") {
+    const text = decodeText(withProgress(stored.stream(), options), file, options.encoding);
+    return yield* reader(textBlocks(text, file), reading);
+  }
+  const read = await reader.load();
+  const opened = await stored.open();
+  try {
+    yield* read(opened, reading, (bytesRead) => options.onProgress?.(bytesRead, opened.size));
+  } finally {
+    await opened.close();
+  }
+}
+
+async function* withProgress(pieces: AsyncIterable<BytePiece>, { onProgress }: ReadOptions): AsyncGenerator<Uint8Array> {
+  for await (const { bytes, bytesRead, totalBytes } of pieces) {
     onProgress?.(bytesRead, totalBytes);
-    yield text;
+    yield bytes;
   }
 }
 

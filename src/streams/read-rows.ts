@@ -1,6 +1,6 @@
 import { refuseOthers } from "../features/unknown-options.js";
 import { FileError } from "./file-error.js";
-import { readText } from "./file-text.js";
+import { storedFile } from "./file-bytes.js";
 import type { RowBatch } from "./format-reader.js";
 import { type Format, formatNames } from "./formats.js";
 import { parseRows, type ReadOptions, type RowSource } from "./parse-rows.js";
@@ -23,5 +23,5 @@ export async function readRows(path: string, options: ReadOptions = {}): Promise
     "format, label, weight, fields, ignore, header, encoding, decimal, onWarning and onProgress",
   );
   const file = path === "-" ? "standard input" : path;
-  return parseRows(readText(path, file), file, options);
+  return parseRows(storedFile(path, file), file, options);
 }

@@ -1,5 +1,5 @@
 import { on } from "node:events";
-import { readText } from "../../streams/file-text.js";
+import { storedFile } from "../../streams/file-bytes.js";
 import type { FileBatch } from "../../streams/format-reader.js";
 import { givesTables } from "../../streams/formats.js";
 import { type BatchSource, parseBatches, type ReadOptions } from "../../streams/parse-rows.js";
@@ -9,7 +9,7 @@ import { startThread, threadsFor } from "./start-thread.js";
 /** Reads a large file of tables on a thread of its own. Objects take as long to copy from one as to parse. */
 export async function readBatches(path: string, file: string, reading: ReadOptions): Promise<BatchSource> {
   if (!givesTables(file, reading.format) || threadsFor(path) === 1)
-    return parseBatches(readText(path, file), file, reading);
+    return parseBatches(storedFile(path, file), file, reading);
 
   const { onWarning, onProgress, ...options } = reading;
   const worker = startThread("reader-worker", { path, file, options } satisfies ReaderTask);

@@ -1,6 +1,6 @@
 import { on } from "node:events";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { readText } from "../../streams/file-text.js";
+import { storedFile } from "../../streams/file-bytes.js";
 import type { FileBatch } from "../../streams/format-reader.js";
 import { parseBatches, type ReadOptions } from "../../streams/parse-rows.js";
 import { isTable } from "../../streams/table.js";
@@ -33,7 +33,7 @@ function buffersOf({ rows }: FileBatch): ArrayBuffer[] {
 
 async function read({ path, file, options }: ReaderTask): Promise<void> {
   const taken = on(port, "message");
-  const source = await parseBatches(readText(path, file), file, {
+  const source = await parseBatches(storedFile(path, file), file, {
     ...options,
     onWarning: (message) => tell({ kind: "warning", message }),
     onProgress: (bytesRead, totalBytes) => tell({ kind: "progress", bytesRead, totalBytes }),
