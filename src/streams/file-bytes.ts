@@ -47,7 +47,9 @@ async function openSeekable(path: string, file: string): Promise<SeekableFile> {
     async read(start, end) {
       const bytes = new Uint8Array(end - start);
       for (let at = 0; at < bytes.length; ) {
-        const { bytesRead } = await handle.read(bytes, at, Math.min(bytes.length - at, LONGEST_READ), start + at).catch(refuse);
+        const { bytesRead } = await handle
+          .read(bytes, at, Math.min(bytes.length - at, LONGEST_READ), start + at)
+          .catch(refuse);
         if (bytesRead === 0) throw new FileError("it became shorter while it was read", file);
         at += bytesRead;
       }

@@ -44,11 +44,7 @@ export interface BatchSource extends AsyncIterable<FileBatch> {
 }
 
 /** `readRows` from the bytes on. Nothing from here down uses Node's APIs, so a file means the same in a browser. */
-export async function parseRows(
-  stored: StoredFile,
-  file: string,
-  options: ReadOptions,
-): Promise<RowSource> {
+export async function parseRows(stored: StoredFile, file: string, options: ReadOptions): Promise<RowSource> {
   const source = await parseBatches(stored, file, options);
   return { labelColumn: source.labelColumn, [Symbol.asyncIterator]: () => asObjects(source[Symbol.asyncIterator]()) };
 }
@@ -61,11 +57,7 @@ async function* asObjects(batches: AsyncIterator<FileBatch>): AsyncGenerator<Row
   for await (const batch of { [Symbol.asyncIterator]: () => batches }) yield withObjects(batch);
 }
 
-export async function parseBatches(
-  stored: StoredFile,
-  file: string,
-  options: ReadOptions,
-): Promise<BatchSource> {
+export async function parseBatches(stored: StoredFile, file: string, options: ReadOptions): Promise<BatchSource> {
   const { weight } = options;
   const fields = new Map(Object.entries(options.fields ?? {}));
   const ignore = new Set(options.ignore);
@@ -116,7 +108,10 @@ async function* readFormat(stored: StoredFile, reading: Reading, options: ReadOp
   }
 }
 
-async function* withProgress(pieces: AsyncIterable<BytePiece>, { onProgress }: ReadOptions): AsyncGenerator<Uint8Array> {
+async function* withProgress(
+  pieces: AsyncIterable<BytePiece>,
+  { onProgress }: ReadOptions,
+): AsyncGenerator<Uint8Array> {
   for await (const { bytes, bytesRead, totalBytes } of pieces) {
     onProgress?.(bytesRead, totalBytes);
     yield bytes;

@@ -1,6 +1,6 @@
 import { refuseOthers } from "../features/unknown-options.js";
-import { FileError } from "./file-error.js";
 import { storedFile } from "./file-bytes.js";
+import { FileError } from "./file-error.js";
 import type { RowBatch } from "./format-reader.js";
 import { type Format, formatNames } from "./formats.js";
 import { parseRows, type ReadOptions, type RowSource } from "./parse-rows.js";

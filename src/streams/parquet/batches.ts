@@ -31,7 +31,9 @@ export class BatchMaker {
   make(cells: readonly Cells[], firstRow: number, length: number): LabelledBatch<Row[] | Table> {
     const lines = new Array<number>(length);
     for (let row = 0; row < length; row++) lines[row] = firstRow + row;
-    const { rows, labelCells } = this.#isFlat ? this.#table(cells as TableColumn[], lines) : this.#records(cells, lines);
+    const { rows, labelCells } = this.#isFlat
+      ? this.#table(cells as TableColumn[], lines)
+      : this.#records(cells, lines);
     return { rows, labels: this.#readLabels(labelCells, lines), lines, labelColumn: this.selection.label };
   }
 
@@ -67,7 +69,12 @@ export class BatchMaker {
       return flatten(record);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      throw new FileError(`${error.message}; leave the column out with --ignore`, this.selection.reading.file, line, error.field);
+      throw new FileError(
+        `${error.message}; leave the column out with --ignore`,
+        this.selection.reading.file,
+        line,
+        error.field,
+      );
     }
   }
 

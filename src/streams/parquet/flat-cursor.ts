@@ -46,6 +46,7 @@ function withNulls({ values, definitionLevels }: Page, presentLevel: number): Ta
   const { length } = definitionLevels;
   if (length <= values.length) return values;
   const rows = Array.isArray(values) ? new Array(length).fill(null) : new Float64Array(length).fill(Number.NaN);
-  for (let row = 0, next = 0; row < length; row++) if (definitionLevels[row] === presentLevel) rows[row] = values[next++];
+  for (let row = 0, next = 0; row < length; row++)
+    if (definitionLevels[row] === presentLevel) rows[row] = values[next++];
   return rows;
 }

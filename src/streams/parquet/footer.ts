@@ -14,7 +14,8 @@ export async function readFooter(stored: SeekableFile, file: string): Promise<Fi
   if (size === 0) throw new FileError("it is empty", file);
   const start = String.fromCharCode(...(await stored.read(0, Math.min(size, MARK.length))));
   if (start === ENCRYPTED_MARK) throw new FileError("it is encrypted; give a decrypted copy", file);
-  if (start.startsWith("\x1f\x8b")) throw new FileError("Parquet cannot be read from inside gzip; unzip it first", file);
+  if (start.startsWith("\x1f\x8b"))
+    throw new FileError("Parquet cannot be read from inside gzip; unzip it first", file);
   if (start !== MARK) throw new FileError("it is not a Parquet file; name its format with --format", file);
   const tail = await stored.read(Math.max(0, size - TAIL_BYTES), size);
   if (String.fromCharCode(...tail.subarray(-MARK.length)) !== MARK || size < MARK.length + TAIL_BYTES) {

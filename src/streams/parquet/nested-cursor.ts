@@ -57,7 +57,10 @@ class LeafCursor {
     const { decoder } = chunk;
     this.name = decoder.pathInSchema.join(".");
     this.isInVariant = decoder.schemaPath.some(isVariant);
-    this.#pages = pagesOf(chunk, this.isInVariant ? { convert: (stored) => Array.from(convert(stored, decoder) as FieldValue[]) } : conversion);
+    this.#pages = pagesOf(
+      chunk,
+      this.isInVariant ? { convert: (stored) => Array.from(convert(stored, decoder) as FieldValue[]) } : conversion,
+    );
     this.#presentLevel = getMaxDefinitionLevel(decoder.schemaPath);
   }
 
@@ -67,7 +70,7 @@ class LeafCursor {
     for (let page = this.#current(); page; page = this.#current()) {
       const repetition = page.repetitionLevels[this.#entry] ?? 0;
       if (repetition === 0 && rows++ === count) break;
-      const definition = page.definitionLevels[this.#entry++] ?? 0;
+      const definition = page.definitionLevels[this.#entry++] ?? this.#presentLevel;
       repetitions.push(repetition);
       definitions.push(definition);
       if (definition !== this.#presentLevel) continue;
@@ -75,7 +78,12 @@ class LeafCursor {
       values.push(Number.isNaN(value) ? null : value);
     }
     if (rows < count) throw new Error("the column has fewer rows than its row group");
-    return { data: [values], skipped: 0, definitionLevels: new Uint32Array(definitions), repetitionLevels: new Uint32Array(repetitions) };
+    return {
+      data: [values],
+      skipped: 0,
+      definitionLevels: new Uint32Array(definitions),
+      repetitionLevels: new Uint32Array(repetitions),
+    };
   }
 
   #current(): Page | undefined {

@@ -103,10 +103,12 @@ class ColumnReader {
     }
   }
 
-  readonly #readChunk = (group: RowGroup, leaf: Leaf) => readChunk(this.stored, group, leaf, this.selection.reading.file);
+  readonly #readChunk = (group: RowGroup, leaf: Leaf) =>
+    readChunk(this.stored, group, leaf, this.selection.reading.file);
 
   readonly #noteInfinity = (): void => {
-    if (!this.#sawInfinity) this.selection.reading.warn("infinite values are taken as missing", undefined, this.column.name);
+    if (!this.#sawInfinity)
+      this.selection.reading.warn("infinite values are taken as missing", undefined, this.column.name);
     this.#sawInfinity = true;
   };
 

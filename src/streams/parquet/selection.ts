@@ -48,10 +48,16 @@ export class Selection {
     this.label =
       label && columns.some((column) => holds(column, label))
         ? label
-        : chooseLabel(ordered.map(({ name }) => name), this.reading, NO_ROW);
+        : chooseLabel(
+            ordered.map(({ name }) => name),
+            this.reading,
+            NO_ROW,
+          );
     if (columns.some(({ name, isNested }) => isNested && name === this.label)) throw nestedLabel(file, this.label);
 
-    this.columns = columns.filter((column) => this.keeps(column.name) || holds(column, this.label) || holds(column, weight));
+    this.columns = columns.filter(
+      (column) => this.keeps(column.name) || holds(column, this.label) || holds(column, weight),
+    );
     const kept = this.columns.map(({ name }) => name);
     checkColumns(kept, file, NO_ROW);
     const seen = new Set<string>();

@@ -59,7 +59,10 @@ function numbersFrom<Stored>(stored: DecodedArray, read: (stored: Stored) => num
 }
 
 /** `undefined` for a column that is not of numbers. */
-function numberReader(element: SchemaElement, onInfinity: () => void): ((stored: DecodedArray) => Float64Array) | undefined {
+function numberReader(
+  element: SchemaElement,
+  onInfinity: () => void,
+): ((stored: DecodedArray) => Float64Array) | undefined {
   const { type } = element;
   const finite = (numbers: Float64Array): Float64Array => {
     for (const infinity of [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]) {
@@ -78,14 +81,17 @@ function numberReader(element: SchemaElement, onInfinity: () => void): ((stored:
     return (stored) => finite(numbersFrom(stored, (bytes: Uint8Array) => parseFloat16(bytes) ?? Number.NaN));
   }
   if (type === "FLOAT" || type === "DOUBLE") return (stored) => finite(new Float64Array(stored as Float64Array));
-  if (type === "INT32") return (stored) => new Float64Array(isUnsigned(element) ? new Uint32Array(stored as Int32Array) : (stored as Int32Array));
+  if (type === "INT32")
+    return (stored) =>
+      new Float64Array(isUnsigned(element) ? new Uint32Array(stored as Int32Array) : (stored as Int32Array));
   if (type === "INT64") return (stored) => longsAsNumbers(stored, isUnsigned(element));
   return undefined;
 }
 
 /** By halves, which is far quicker than making a `bigint` of each. */
 function longsAsNumbers(stored: DecodedArray, unsigned: boolean): Float64Array {
-  const { buffer, byteOffset, length } = stored instanceof BigInt64Array ? stored : BigInt64Array.from(stored as bigint[]);
+  const { buffer, byteOffset, length } =
+    stored instanceof BigInt64Array ? stored : BigInt64Array.from(stored as bigint[]);
   const halves = new Int32Array(buffer, byteOffset, 2 * length);
   const numbers = new Float64Array(length);
   for (let at = 0; at < length; at++) {
@@ -106,12 +112,19 @@ function integerOf(stored: StoredInteger, element: SchemaElement): bigint {
 /** The double that the decimal's text would give. */
 function scaled(unscaled: bigint, scale: number): number {
   const whole = Number(unscaled);
-  return Number.isSafeInteger(whole) && scale <= EXACT_POWER ? whole / POWERS_OF_TEN[scale] : Number(`${unscaled}e-${scale}`);
+  return Number.isSafeInteger(whole) && scale <= EXACT_POWER
+    ? whole / POWERS_OF_TEN[scale]
+    : Number(`${unscaled}e-${scale}`);
 }
 
 const POWERS_OF_TEN = Array.from({ length: EXACT_POWER + 1 }, (_, power) => Number(`1e${power}`));
 
-function decimalOf({ logical_type, converted_type, scale = 0, precision = 0 }: SchemaElement): { scale: number; precision: number } | undefined {
+function decimalOf({
+  logical_type,
+  converted_type,
+  scale = 0,
+  precision = 0,
+}: SchemaElement): { scale: number; precision: number } | undefined {
   if (logical_type?.type === "DECIMAL") return logical_type;
   return converted_type === "DECIMAL" ? { scale, precision } : undefined;
 }
