@@ -14,7 +14,15 @@ const LINKED: Readonly<Record<string, string[]>> = {
   learners: ["learners"],
   memory: ["memory"],
   papers: ["papers"],
-  peers: ["peers", "peers/drivers/bayes", "speed/ours", "speed/pauses", "speed/parse-only", "speed/read-only"],
+  peers: [
+    "peers",
+    "peers/drivers/bayes",
+    "speed/ours",
+    "speed/pauses",
+    "speed/parse-only",
+    "speed/read-columns",
+    "speed/read-only",
+  ],
 };
 
 const names = Object.keys({ ...LINKED, ...WITH_SOURCES });

@@ -32,6 +32,9 @@ export async function linkToPackage(programs: readonly string[]): Promise<void> 
     platform: "node",
     target: "es2022",
     packages: "external",
+    // As in the package, Parquet's decoders are bundled, and loaded when a file needs them.
+    alias: { hyparquet: "./node_modules/hyparquet", hysnappy: "./node_modules/hysnappy" },
+    splitting: true,
     plugins: [publicEntries],
   });
 }

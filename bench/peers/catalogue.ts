@@ -52,6 +52,9 @@ export const LEARNING_RIVALS: readonly Peer[] = [
   { ...vw, driver: "vowpal_wabbit_speed.py", kinds: ["words", "text"] },
 ];
 
+/** Writes the Parquet file on which reading is timed. */
+export const PARQUET_WRITER = "pyarrow==27.0.0";
+
 export const PREDICTING_RIVAL: Peer = {
   name: "catboost",
   toolchain: python,

@@ -11,7 +11,7 @@ export interface Workspace extends Input {
   readonly folder: string;
 }
 
-const DRIVERS = fileURLToPath(new URL("../../bench/peers/drivers", import.meta.url));
+export const DRIVERS = fileURLToPath(new URL("../../bench/peers/drivers", import.meta.url));
 const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 
 const installed = new Set<string>();

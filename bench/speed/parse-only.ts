@@ -1,12 +1,18 @@
-// The least that any tool must do with a gzipped CSV file. Prints what read-only.ts does.
+// The least that any tool must do with a CSV file.
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
-import { cpuSeconds } from "./clock.js";
+import { printReadingRates } from "./reading-rates.js";
 
-const start = cpuSeconds();
-const text = gunzipSync(readFileSync(process.argv[2])).toString();
-const { data } = Papa.parse<string[]>(text, { delimiter: ",", skipEmptyLines: true });
-// Papa's `dynamicTyping` tries patterns on each cell, which would flatter us.
-const rows = data.slice(1).map((cells) => cells.map(Number));
-console.log(JSON.stringify({ rows: rows.length, seconds: cpuSeconds() - start }));
+const [file, passes] = process.argv.slice(2);
+
+function pass(): number {
+  const bytes = readFileSync(file);
+  const text = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString();
+  const { data } = Papa.parse<string[]>(text, { delimiter: ",", skipEmptyLines: true });
+  // Papa's `dynamicTyping` tries patterns on each cell, which would flatter us.
+  return data.slice(1).map((cells) => cells.map(Number)).length;
+}
+
+if (passes === "once") console.log(JSON.stringify({ rows: pass(), seconds: 0 }));
+else await printReadingRates(pass);

@@ -1,8 +1,14 @@
-// Reads a file with `readRows`, keeping nothing. Prints the number of rows, and the CPU seconds after start-up.
-import { readRows } from "../../src/node.js";
-import { cpuSeconds } from "./clock.js";
+// Reads a file with a build's `readRows`, keeping nothing.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type * as NodeEntry from "../../src/node.js";
+import { printReadingRates } from "./reading-rates.js";
 
-const start = cpuSeconds();
-let rows = 0;
-for await (const batch of await readRows(process.argv[2])) rows += batch.rows.length;
-console.log(JSON.stringify({ rows, seconds: cpuSeconds() - start }));
+const [file, build] = process.argv.slice(2);
+const { readRows }: typeof NodeEntry = await import(pathToFileURL(join(build, "node.js")).href);
+
+await printReadingRates(async () => {
+  let rows = 0;
+  for await (const batch of await readRows(file)) rows += batch.rows.length;
+  return rows;
+});

@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 import { printTable, whole } from "../markdown.js";
-import { LEARNING_RIVALS, PREDICTING_RIVAL } from "../peers/catalogue.js";
+import { LEARNING_RIVALS, PARQUET_WRITER, PREDICTING_RIVAL } from "../peers/catalogue.js";
 import { type Comparison, comparisonsOf } from "./comparisons.js";
 import { CELLS_A_TEXT, LOOP_SECONDS, OUR_WARM_UP_SECONDS, type Settings, WARM_UP_SECONDS } from "./rules.js";
 import type { Timing } from "./timings.js";
@@ -81,9 +81,12 @@ function method({ rounds, cells, cap }: Settings): string {
   codes, for ${LOOP_SECONDS} s after as long a warm-up. Our \`auto\` has learned the table and gives probabilities. CatBoost has 100
   trees of depth 6 and 32 borders, fitted on about 2,000 rows of all classes. It gives raw scores, from
   the faster of an array and a ready \`Pool\`.
-- \`readRows\` reads the whole gzipped file, against a script that unzips it and parses it into arrays of numbers with
-  Papa Parse. The command's row alone is in wall time, with Node's start-up on both sides: its time less its \`seconds\`,
-  against that script's.
+- \`readRows\` reads a whole file into row objects, against a script that parses it into arrays of numbers with Papa
+  Parse. "Columns" are what the commands give a model, with no object a row. The package does not export that step, so it
+  is bundled from the sources, and its "before" is \`readRows\`. Warm reading follows ${LOOP_SECONDS} s of further passes. The
+  Parquet file is written by \`${PARQUET_WRITER}\` with its defaults, and beside it the script and the earlier build read the
+  plain CSV. The command's rows alone are in wall time, with Node's start-up on both sides: its time less its
+  \`seconds\`, against that script's.
 - The peers are ${peers.join(", ")}.
 - Node ${process.versions.node} ran on ${cpus().length} cores of ${cpus()[0]?.model}.`;
 }

@@ -2,8 +2,9 @@ import { scheduleOf } from "../label-schedule.js";
 import { withWorkspace } from "../peers/driver.js";
 import { type Input, inputOf } from "../peers/input.js";
 import { loadStream, type Stream } from "../suite.js";
+import { timeReading, writeCopies } from "./reading.js";
 import { CELLS_A_TEXT, type Settings } from "./rules.js";
-import { type Timing, timeColumns, timeLearning, timeReading } from "./timings.js";
+import { type Timing, timeColumns, timeLearning } from "./timings.js";
 
 /** A CSV file of numbers, on which reading is timed. */
 const READ_STREAM = "credit";
@@ -18,11 +19,12 @@ export async function runRounds(streams: readonly Stream[], settings: Settings):
     const input = inputOf(loaded, scheduleOf("prompt", loaded.labels, stream.chunk));
     const files = isTable ? { ...input.files, "table.f32": columnsOf(input) } : input.files;
     withWorkspace({ ...input, files }, (workspace) => {
+      const copies = stream.name === READ_STREAM ? writeCopies(stream, workspace.folder) : undefined;
       for (let round = 1; round <= settings.rounds; round++) {
         console.error(`${stream.name}, round ${round}, at ${Math.round(process.uptime())} s`);
         timings.push(...timeLearning(stream, workspace, settings));
         if (isTable) timings.push(timeColumns(stream, workspace, settings));
-        if (stream.name === READ_STREAM) timings.push(...timeReading(stream));
+        if (copies) timings.push(...timeReading(stream, copies, settings));
       }
     });
   }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { LEARNING_RIVALS, type Peer, PREDICTING_RIVAL } from "../peers/catalogue.js";
 import { readDoubles, runDriver, runProgram, type Workspace } from "../peers/driver.js";
 import { node } from "../peers/toolchains.js";
@@ -58,31 +57,4 @@ export function timeColumns(stream: Stream, workspace: Workspace, { before }: Se
     before: before === undefined ? undefined : time(before),
     peers: { [PREDICTING_RIVAL.name]: timePeer(PREDICTING_RIVAL, workspace, LOOP_SECONDS, LOOP_SECONDS) },
   };
-}
-
-export function timeReading({ name, file, chunk }: Stream): Timing[] {
-  const read = runNode([...node.command("read-only.ts"), file]);
-  const parsed = runNode([...node.command("parse-only.ts"), file]);
-  const cli = join(THIS_BUILD, "cli.js");
-  const command = runNode([process.execPath, cli, "evaluate", file, "--chunk", `${chunk}`, "--json"]);
-  return [
-    {
-      work: "`readRows`",
-      stream: name,
-      ours: read.rows / read.seconds,
-      peers: { papaparse: parsed.rows / parsed.seconds },
-    },
-    {
-      work: "`skewstream evaluate`, outside its `seconds`",
-      stream: name,
-      ours: command.rows / (command.wall - command.seconds),
-      peers: { papaparse: parsed.rows / parsed.wall },
-    },
-  ];
-}
-
-function runNode(command: readonly string[]): Record<"rows" | "seconds" | "wall", number> {
-  const start = performance.now();
-  const { rows, seconds } = JSON.parse(runProgram(command));
-  return { rows, seconds, wall: (performance.now() - start) / 1000 };
 }
