@@ -9,10 +9,12 @@ import { build, type PreviewServer, preview } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { evaluate } from "../../src/evaluate/index.js";
 import { Classifier } from "../../src/index.js";
-import { readRows } from "../../src/streams/read-rows.js";
+import { formatNames, readRows } from "../../src/streams/read-rows.js";
 import { launchChromium } from "./chromium.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
+/** What `npx skewstream` does once the package is installed. */
+const NPX = 'npx() { [ "$1" = skewstream ] && shift && "$NODE" "$CLI" "$@"; }';
 const folder = mkdtempSync(join(tmpdir(), "skewstream-demo-"));
 let server: PreviewServer;
 let browser: Browser;
@@ -73,6 +75,14 @@ function orders(count: number) {
 
 const csvOf = (rows: object[]) =>
   [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => JSON.stringify(cells).slice(1, -1)).join("\r\n");
+
+async function expectCommandToAgree(page: Page) {
+  const cli = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+  const script = `${NPX}; ${await page.textContent("#file-command code")} --json`;
+  const env = { ...process.env, NODE: process.execPath, CLI: cli };
+  const { metrics } = JSON.parse(execFileSync("sh", ["-c", script], { cwd: folder, env, stdio: "pipe" }).toString());
+  await shows(page, "#file-results", `Log loss${metrics.logLoss.toFixed(4)}`);
+}
 
 test("races, and shows the drifts that are caused and detected", async () => {
   const page = await visit({ reducedMotion: "no-preference" });
@@ -198,7 +208,7 @@ test("gets past a file's errors with its controls, and shows a command that give
       label: outcome,
     }),
   );
-  await page.setInputFiles("#file-input", write("-my orders.json", lines.join("\n")));
+  await page.setInputFiles("#file-input", write("-my orders.log", lines.join("\n")));
   await shows(page, "#file .error", "choose one under Format");
   await page.getByLabel("Format").selectOption("jsonl");
   await shows(page, "#file .error", 'set Its kind to "left out"');
@@ -213,14 +223,75 @@ test("gets past a file's errors with its controls, and shows a command that give
   await page.getByLabel("Its kind").press("c");
   await shows(page, "#file-status", /200 rows.*chunks of 20/);
 
-  const cli = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-  const script = `skewstream() { "$NODE" "$CLI" "$@"; }; ${await page.textContent("#file-command code")} --json`;
-  const env = { ...process.env, NODE: process.execPath, CLI: cli };
-  const { metrics } = JSON.parse(execFileSync("sh", ["-c", script], { cwd: folder, env, stdio: "pipe" }).toString());
-  await shows(page, "#file-results", `Log loss${metrics.logLoss.toFixed(4)}`);
+  await expectCommandToAgree(page);
 
   await page.setInputFiles("#file-input", write("next.csv", csvOf(orders(40))));
-  await shows(page, "#file-command", /skewstream evaluate next\.csv --chunk 4 --learner auto$/);
+  await shows(page, "#file-command", /npm install.*npx skewstream evaluate next\.csv --chunk 4 --learner auto$/);
+});
+
+test("reads Parquet and joined gzip files, with the command line's notes", async () => {
+  const page = await visit();
+  const offered = await page
+    .locator("#file-format option")
+    .evaluateAll((all) => all.map((one) => one.getAttribute("value")));
+  expect(offered).toEqual(["", ...formatNames]);
+  for (const codec of ["snappy", "zstd"]) {
+    const bytes = readFileSync(new URL(`../streams/fixtures/payments-${codec}.parquet`, import.meta.url));
+    await page.setInputFiles("#file-input", write(`${codec}.parquet`, bytes));
+    await shows(page, "#file-status", `${codec}.parquet: label column "class"; 120 rows`);
+  }
+  await shows(page, "#file-warnings", "try --time at");
+  await expectCommandToAgree(page);
+
+  // Stored as it is, this note puts the mark that starts a gzip file inside one.
+  const lines = (count: number) => "1,\x1f\x8b,a\n2,note,b\n".repeat(count / 2);
+  const zip = (text: string, level = 6) => gzipSync(Buffer.from(text, "latin1"), { level });
+  const parts = [zip(`x,note,label\n${lines(20_000)}`), zip(""), zip(lines(20), 0), zip(lines(40))];
+  for (const [members, selector, text] of [
+    [parts, "#file-status", "20,060 rows"],
+    [parts.with(2, parts[2].subarray(0, -8)), "#file .error", "damaged"],
+    [parts.with(3, parts[3].subarray(0, -1)), "#file .error", "damaged"],
+  ] as const) {
+    await page.setInputFiles("#file-input", write("joined.csv.gz", Buffer.concat(members)));
+    await shows(page, "#file .error", "type the name under Encoding");
+    await page.getByLabel("Encoding").fill("latin1");
+    await page.keyboard.press("Enter");
+    await shows(page, selector, text);
+  }
+
+  await page.setInputFiles("#file-input", write("both.csv", `x,label\nx,label\n${"1,a\n".repeat(20_000)}2\n`));
+  await shows(page, "#file .error", "found 1 cell");
+  await shows(page, "#file-warnings", "skipped a repeat of the header");
+});
+
+test("keeps the choices of columns when the way of reading changes, and lists them after an early stop", async () => {
+  const page = await visit();
+  const text = orders(60).map(({ outcome, amount }, row) => `${outcome};${amount},5;é${row % 3};${row % 2}`);
+  const path = write("wide.csv", Buffer.from(`outcome;amount;shop;half\n${text.join("\n")}`, "utf16le"));
+  await page.setInputFiles("#file-input", path);
+  await shows(page, "#file .error", "--encoding");
+  // In one turn of the page, so that the stop comes before any answer.
+  await page.getByLabel("Encoding").evaluate((input: HTMLInputElement) => {
+    input.value = "utf-16le";
+    input.dispatchEvent(new Event("change"));
+    document.getElementById("file-stop").click();
+  });
+  await shows(page, "#file-label", "outcome");
+  expect(await page.textContent("#file-status")).toBe("Stopped.");
+
+  await page.getByLabel("Label column").selectOption("outcome");
+  await page.selectOption("#file-column", "shop");
+  await page.getByLabel("Its kind").selectOption("ignore");
+  await page.getByLabel("Format").selectOption("jsonl");
+  await shows(page, "#file .error", "JSON");
+  await page.getByLabel("Format").selectOption("csv");
+  await page.getByLabel("Decimal mark").selectOption("comma");
+  await shows(page, "#file-command", "--format csv --encoding utf-16le --decimal comma --label outcome --ignore shop");
+  await expectCommandToAgree(page);
+
+  await page.setInputFiles("#file-input", write("bare.csv", "one,a\ntwo,b\n".repeat(20)));
+  await page.getByLabel("First row").selectOption("data");
+  await shows(page, "#file-command", /bare\.csv --no-header --chunk \d+ --learner auto$/);
 });
 
 test("works by keyboard, with a name and a visible focus on each control", async () => {

@@ -17,7 +17,7 @@ export class ColumnPicker {
       const role = this.#role.value as Role | "";
       if (role === "") this.#roles.delete(name);
       else this.#roles.set(name, role);
-      selectedOptions[0].text = role === "" ? name : `${name} (${this.#role.selectedOptions[0].text})`;
+      selectedOptions[0].text = this.#titleOf(name);
       onChange();
     };
   }
@@ -30,10 +30,19 @@ export class ColumnPicker {
     };
   }
 
-  reset(columns: readonly string[]): void {
+  /** For a new file. */
+  reset(): void {
     this.#roles.clear();
+    this.offer([]);
+  }
+
+  /** A column that was given a role stays on the list, so that the choice is neither lost nor hidden. */
+  offer(columns: readonly string[]): void {
+    const shown = this.#column.value;
     this.#column.length = 0;
-    for (const name of columns) this.#column.add(new Option(name, name));
+    for (const name of new Set([...columns, ...this.#roles.keys()])) {
+      this.#column.add(new Option(this.#titleOf(name), name, false, name === shown));
+    }
     this.#showRole();
   }
 
@@ -43,6 +52,11 @@ export class ColumnPicker {
     // Under the user's hands, the next arrow key would change another column than they meant.
     if (!this.#column.matches(":focus") && !this.#role.matches(":focus")) this.#column.value = name;
     this.#showRole();
+  }
+
+  #titleOf(name: string): string {
+    const role = this.#roles.get(name);
+    return role === undefined ? name : `${name} (${role === "ignore" ? "left out" : role})`;
   }
 
   #showRole(): void {

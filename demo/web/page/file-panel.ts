@@ -1,5 +1,4 @@
 import type { EvaluationResult, Metrics } from "../../../src/evaluate/index.js";
-import type { Format } from "../../../src/streams/formats.js";
 import { LEARNERS } from "../learners.js";
 import type { FileRequest } from "../worker/file-evaluation.js";
 import { ColumnPicker } from "./column-picker.js";
@@ -7,6 +6,7 @@ import { attempt, byId, element, onFileChosen, table } from "./elements.js";
 import { evaluateCommand } from "./evaluate-command.js";
 import { whole } from "./figures.js";
 import { JobRunner } from "./job-runner.js";
+import { ReadingControls } from "./reading-controls.js";
 
 const METRICS: Partial<Record<keyof Metrics, string>> = {
   averagePrecision: "Average precision",
@@ -19,15 +19,23 @@ const METRICS: Partial<Record<keyof Metrics, string>> = {
   logLoss: "Log loss",
 };
 
+const COMMAND_INTRODUCTION =
+  "To install the command, run npm pack in a clone of Skewstream, and npm install that tarball in the file's folder. " +
+  "This then gives the same scores there, from a POSIX shell:";
+
 export class FilePanel {
   readonly #jobs = new JobRunner();
+  /** Stop leaves it to finish, or there would be no columns to choose from. */
+  readonly #listing = new JobRunner();
   readonly #columns = new ColumnPicker(() => this.#again((file) => this.#evaluate(file)));
-  readonly #format = byId<HTMLSelectElement>("file-format");
+  readonly #reading = new ReadingControls(() => this.#again((file) => this.#read(file)));
   readonly #label = byId<HTMLSelectElement>("file-label");
   readonly #learners = byId<HTMLSelectElement>("file-learners");
   readonly #progress = byId<HTMLProgressElement>("file-progress");
   readonly #status = byId("file-status");
   #file: File | undefined;
+  /** Stands for the run in progress. */
+  #run: symbol | undefined;
   /** The simulated file is not, so no command could read it. */
   #isOnDisk = false;
 
@@ -39,7 +47,6 @@ export class FilePanel {
       this.#status.textContent = "Stopped.";
       byId("file-input").focus();
     };
-    this.#format.onchange = () => this.#again((file) => this.#read(file));
     this.#label.onchange = this.#learners.onchange = () => this.#again((file) => this.#evaluate(file));
     this.#acceptDrops();
   }
@@ -69,7 +76,9 @@ export class FilePanel {
     for (const id of ["file-status", "file-results", "file-warnings", "file-command"]) byId(id).replaceChildren();
     this.#progress.value = 0;
     this.#progress.hidden = byId("file-stop").hidden = false;
-    void attempt("file", () => run().finally(() => this.#finish()));
+    const own = Symbol();
+    this.#run = own;
+    void attempt("file", () => run().finally(() => own === this.#run && this.#finish()));
   }
 
   #again(run: (file: File) => Promise<void>): void {
@@ -78,54 +87,62 @@ export class FilePanel {
   }
 
   #finish(): void {
+    this.#run = undefined;
     this.#jobs.stop();
     this.#progress.hidden = byId("file-stop").hidden = true;
   }
 
-  get #chosenFormat(): Format | undefined {
-    return (this.#format.value as Format | "") || undefined;
+  get #chosenLabel(): string | undefined {
+    return this.#label.selectedIndex > 0 ? this.#label.value : undefined;
   }
 
   #open(file: File, isOnDisk = true): Promise<void> {
     this.#file = file;
     this.#isOnDisk = isOnDisk;
-    this.#format.value = "";
-    this.#format.disabled = false;
+    this.#reading.reset();
+    this.#label.length = 1;
+    this.#columns.reset();
     return this.#read(file);
   }
 
+  /** Lists the columns anew, and keeps what was chosen of them. */
   async #read(file: File): Promise<void> {
+    const run = this.#run;
+    this.#listing.stop();
+    const { columns, labels } = await this.#listing.run("listColumns", { file, ...this.#reading.choices });
+    this.#listing.stop();
+    const chosen = this.#chosenLabel;
     this.#label.length = 1;
-    this.#columns.reset([]);
-    const { columns, labels } = await this.#jobs.run("listColumns", { file, format: this.#chosenFormat });
-    for (const name of labels) this.#label.add(new Option(name, name));
-    this.#label.disabled = labels.length === 0;
-    this.#columns.reset(columns);
-    await this.#evaluate(file);
+    for (const name of new Set(chosen === undefined ? labels : [...labels, chosen])) {
+      this.#label.add(new Option(name, name, false, name === chosen));
+    }
+    this.#label.disabled = this.#label.length === 1;
+    this.#columns.offer(columns);
+    if (run === this.#run) await this.#evaluate(file);
   }
 
   async #evaluate(file: File): Promise<void> {
     const request: FileRequest = {
       file,
-      format: this.#chosenFormat,
-      label: this.#label.selectedIndex > 0 ? this.#label.value : undefined,
+      ...this.#reading.choices,
+      label: this.#chosenLabel,
       learners: this.#learners.value === "all" ? LEARNERS : LEARNERS.slice(0, 1),
       ...this.#columns.choices,
     };
     const report = await this.#jobs.run("evaluateFile", request, (share) => {
       this.#progress.value = share;
     });
+    byId("file-warnings").replaceChildren(...report.warnings.map((warning) => element("li", "", warning)));
     if ("refusal" in report) {
       if (report.column !== undefined) this.#columns.pointAt(report.column);
       throw new Error(report.refusal);
     }
-    const { summary, results, warnings, chunkSize } = report;
+    const { summary, results, chunkSize } = report;
     this.#status.textContent = summary;
-    byId("file-warnings").replaceChildren(...warnings.map((warning) => element("li", "", warning)));
     byId("file-results").replaceChildren(resultsTable(results));
     if (!this.#isOnDisk) return;
     const command = element("code", "", evaluateCommand(request, chunkSize));
-    byId("file-command").replaceChildren("The same scores from a POSIX shell, in the file's folder:", command);
+    byId("file-command").replaceChildren(COMMAND_INTRODUCTION, command);
   }
 }
 

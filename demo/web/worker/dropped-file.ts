@@ -1,49 +1,45 @@
-import { FileError, NOT_UTF8, notGzip } from "../../../src/streams/file-error.js";
-import { parseRows, type ReadOptions, type RowSource, type TextPiece } from "../../../src/streams/parse-rows.js";
+import { FileError, notGzip } from "../../../src/streams/file-error.js";
+import { parseRows, type ReadOptions, type RowSource } from "../../../src/streams/parse-rows.js";
+import type { BytePiece, SeekableFile } from "../../../src/streams/stored-file.js";
+import { gunzip } from "./gunzip.js";
 
+/** A browser reads best by the megabyte, but such a piece would make progress jump and unzip to far more. */
+const READ_BYTES = 1_048_576;
 const PIECE_BYTES = 65_536;
 
 /** `readRows` for a browser's `File`. */
 export function readDroppedRows(file: File, options: ReadOptions): Promise<RowSource> {
-  return parseRows(readText(file), file.name, options);
+  const opened: SeekableFile = {
+    size: file.size,
+    async read(start, end) {
+      try {
+        return new Uint8Array(await file.slice(start, end).arrayBuffer());
+      } catch (error) {
+        throw new FileError(`cannot be read: ${(error as Error).message}`, file.name);
+      }
+    },
+    close: async () => {},
+  };
+  return parseRows({ stream: () => stream(opened, file.name), open: async () => opened }, file.name, options);
 }
 
-async function* readText(file: File): AsyncGenerator<TextPiece> {
+async function* stream({ size, read }: SeekableFile, name: string): AsyncGenerator<BytePiece> {
   let bytesRead = 0;
-  const cutter = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
-    transform(chunk, output) {
-      // A browser reads megabytes at a time, which would make progress jump and unzip to far more.
-      for (let at = 0; at < chunk.length; at += PIECE_BYTES) output.enqueue(chunk.subarray(at, at + PIECE_BYTES));
-    },
-  });
-  const counter = new TransformStream<BufferSource, BufferSource>({
-    transform(piece, output) {
-      bytesRead += piece.byteLength;
-      output.enqueue(piece);
-    },
-  });
-  const stored = file.stream().pipeThrough(cutter).pipeThrough(counter);
-  const bytes = /\.gz$/i.test(file.name) ? stored.pipeThrough(new DecompressionStream("gzip")) : stored;
-  const reader = bytes.getReader();
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (piece: BufferSource | undefined): string => {
-    try {
-      return decoder.decode(piece, { stream: piece !== undefined });
-    } catch {
-      throw new FileError(NOT_UTF8, file.name);
+  async function* stored(): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+    for (let start = 0; start < size; start += READ_BYTES) {
+      const bytes = await read(start, start + READ_BYTES);
+      for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+        const piece = bytes.subarray(at, at + PIECE_BYTES);
+        bytesRead += piece.length;
+        yield piece;
+      }
     }
-  };
-  const refuse = ({ message }: Error): never => {
-    throw new FileError(bytes === stored ? `cannot be read: ${message}` : notGzip(message), file.name);
-  };
+  }
   try {
-    for (let done = false; !done; ) {
-      const next = await reader.read().catch(refuse);
-      done = next.done;
-      yield { text: decode(next.value), bytesRead, totalBytes: file.size };
+    for await (const bytes of /\.gz$/i.test(name) ? gunzip(stored()) : stored()) {
+      yield { bytes, bytesRead, totalBytes: size };
     }
-  } finally {
-    // A stream that failed rejects this with the error that is already on its way.
-    await reader.cancel().catch(() => {});
+  } catch (error) {
+    throw error instanceof FileError ? error : new FileError(notGzip((error as Error).message), name);
   }
 }

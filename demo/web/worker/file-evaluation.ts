@@ -1,22 +1,26 @@
+import { decisionNote } from "../../../src/cli/decision-note.js";
+import { EventHint } from "../../../src/cli/event-hint/hint.js";
 import { summaryLine } from "../../../src/cli/results-table.js";
 import { Evaluation, type EvaluationResult } from "../../../src/evaluate/index.js";
 import { Classifier, type FieldKind, RowError } from "../../../src/index.js";
-import { FileError, locate } from "../../../src/streams/file-error.js";
+import { FileError } from "../../../src/streams/file-error.js";
 import type { RowBatch } from "../../../src/streams/format-reader.js";
-import type { Format } from "../../../src/streams/formats.js";
+import type { ReadOptions } from "../../../src/streams/parse-rows.js";
 import type { LearnerName } from "../learners.js";
 import { readDroppedRows } from "./dropped-file.js";
+import { inPageTerms } from "./page-terms.js";
 
 const DEFAULT_CHUNK = 500;
 /** The first chunk is only learned, so a short file is cut into this many. */
 const FEWEST_CHUNKS = 10;
-const MOST_WARNINGS = 10;
+const MOST_WARNINGS = 100;
 /** Each costs another reading of the first rows. */
 const MOST_FAULTY_COLUMNS = 20;
 
-export interface FileRequest {
+export type FileSpelling = Pick<ReadOptions, "format" | "header" | "encoding" | "decimal">;
+
+export interface FileRequest extends FileSpelling {
   file: File;
-  format: Format | undefined;
   label: string | undefined;
   ignore: readonly string[];
   fields: Record<string, FieldKind>;
@@ -33,6 +37,7 @@ export interface FileReport {
 export interface FileRefusal {
   refusal: string;
   column: string | undefined;
+  warnings: string[];
 }
 
 export interface FileColumns {
@@ -42,12 +47,12 @@ export interface FileColumns {
 }
 
 /** The columns of the first rows. One that cannot be read is listed too, so that it can be left out or given a kind. */
-export async function listColumns({ file, format }: Pick<FileRequest, "file" | "format">): Promise<FileColumns> {
+export async function listColumns({ file, ...spelling }: FileSpelling & { file: File }): Promise<FileColumns> {
   const faulty: string[] = [];
   const [columns, nested] = [new Set<string>(), new Set<string>()];
   while (faulty.length < MOST_FAULTY_COLUMNS) {
     try {
-      const source = await readDroppedRows(file, { format, label: false, ignore: faulty });
+      const source = await readDroppedRows(file, { ...spelling, label: false, ignore: faulty });
       for await (const { rows } of source) {
         for (const [name, value] of rows.flatMap((row) => Object.entries(row))) {
           columns.add(name);
@@ -71,27 +76,40 @@ export function evaluateFile(
   request: FileRequest,
   onProgress: (share: number) => void,
 ): Promise<FileReport | FileRefusal> {
-  return evaluate(request, onProgress).catch((error: unknown) => {
-    if (!(error instanceof FileError)) throw error;
-    return { refusal: inPageTerms(error), column: error.column };
-  });
+  const warnings: string[] = [];
+  let unshown = 0;
+  const onWarning = (message: string): void => {
+    if (warnings.length < MOST_WARNINGS) warnings.push(inPageTerms(message));
+    else unshown++;
+  };
+  const shown = (): string[] => (unshown === 0 ? warnings : [...warnings, `There are ${unshown} more warnings.`]);
+  return evaluate(request, onProgress, onWarning).then(
+    ({ notes, ...report }) => ({ ...report, warnings: [...shown(), ...notes] }),
+    (error: unknown) => {
+      if (!(error instanceof FileError)) throw error;
+      return { refusal: inPageTerms(error.message), column: error.column, warnings: shown() };
+    },
+  );
 }
 
 async function evaluate(
   { file, learners, ...reading }: FileRequest,
   onProgress: (share: number) => void,
-): Promise<FileReport> {
-  const warnings: string[] = [];
+  onWarning: (message: string) => void,
+): Promise<Omit<FileReport, "warnings"> & { notes: string[] }> {
   const source = await readDroppedRows(file, {
     ...reading,
     onProgress: (bytesRead) => onProgress(bytesRead / Math.max(1, file.size)),
-    onWarning: (message) => warnings.length < MOST_WARNINGS && warnings.push(message),
+    onWarning,
   });
   const batches = source[Symbol.asyncIterator]();
   const head = await readHead(batches);
   const chunkSize = Math.max(2, Math.min(DEFAULT_CHUNK, Math.floor(head.rows.length / FEWEST_CHUNKS)));
   const { fields } = reading;
-  const evaluations = learners.map((learner) => new Evaluation(new Classifier({ learner, chunkSize, fields })));
+  const models = learners.map((learner) => new Classifier({ learner, chunkSize, fields }));
+  const evaluations = models.map((model) => new Evaluation(model));
+  const hint = new EventHint();
+  hint.add(head.rows);
   // A row can be refused until its chunk is learned, so the lines of the last chunk are kept.
   let lines: number[] = [];
   let rowsRead = 0;
@@ -119,7 +137,7 @@ async function evaluate(
   return {
     summary: `${file.name}: ${column}${summaryLine(results[0])}; chunks of ${chunkSize}`,
     results,
-    warnings,
+    notes: [decisionNote(models.map(({ options }) => options)), hint.line()].filter((note) => note !== undefined),
     chunkSize,
   };
 }
@@ -138,13 +156,4 @@ async function readHead(batches: AsyncIterator<RowBatch>): Promise<RowBatch> {
     labels: read.flatMap(({ labels }) => labels),
     lines: read.flatMap(({ lines }) => lines),
   };
-}
-
-/** The readers' advice names flags of the command line, which the page lacks. */
-function inPageTerms({ reason, file, line, column }: FileError): string {
-  const advice = reason
-    .replace(/with --label(?=$|, or declare)/, "under Label column")
-    .replace(/give --format, one of [a-z, ]+$/, "choose one under Format")
-    .replace(/or ignore it$/, 'or set Its kind to "left out"');
-  return locate(advice, file, line, column);
 }
