@@ -1,5 +1,6 @@
 import { isSparseVector } from "../features/sparse-writer.js";
 import { locate, quote, quoteList } from "../streams/file-error.js";
+import { isPositionalName } from "../streams/label-column.js";
 import { FileError } from "../streams/read-rows.js";
 import { isTable, type Rows } from "../streams/table.js";
 
@@ -48,13 +49,16 @@ export class ColumnCheck {
     if (this.#finished || this.#rows === 0) return;
     this.#finished = true;
     const subject = this.#rows === ROWS_SEARCHED ? `its first ${ROWS_SEARCHED} rows have` : "it has";
+    const isPositional = this.fields.length > 0 && this.fields.every(isPositionalName);
+    const hint = isPositional ? "; it learned from a file with no header, which --no-header reads" : "";
     if (!this.#hasAField) {
-      throw new FileError(`${subject} none of the model's fields, which are ${quoteList(this.fields)}`, this.file);
+      const reason = `${subject} none of the model's fields, which are ${quoteList(this.fields)}`;
+      throw new FileError(reason + hint, this.file);
     }
     if (!this.#hasId) throw new FileError(`${subject} no column ${quote(this.#id ?? "")} for --id`, this.file);
     if (this.#unseen.size > 0) {
       this.warn(
-        locate(`${subject} no column ${quoteList([...this.#unseen])}; the model reads it as missing`, this.file),
+        locate(`${subject} no column ${quoteList([...this.#unseen])}; the model reads it as missing${hint}`, this.file),
       );
     }
   }

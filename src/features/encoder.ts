@@ -10,6 +10,7 @@ import { ColumnSet, ExtendedRow, type Labelling, type RowList, type RowSource } 
 import type { Field, Schema, SeenKind } from "./schema.js";
 import { isList, isSparseVector, SparseWriter } from "./sparse-writer.js";
 import type { TextHasher } from "./text/hasher.js";
+import { truthOf } from "./truth.js";
 import { checkWeight } from "./weight.js";
 
 /** A value that does not go straight into a dense column. */
@@ -260,13 +261,19 @@ export class Encoder {
     const { deferred } = this;
     if (deferred.some((item, index) => index > 0 && byName(deferred[index - 1], item) > 0)) deferred.sort(byName);
     if (learning) {
-      for (const { field, value } of deferred) this.schema.admit(field, kindOf(field, value));
+      for (const { field, value } of deferred) {
+        // A field that starts with "True" gets a column. One that a model has learned as words goes on as words.
+        const startsBoolean = !(field.kind ?? field.declared) && truthOf(value) !== undefined;
+        this.schema.admit(field, kindOf(field, value));
+        if (startsBoolean) this.schema.admit(field, "number");
+      }
       staged.widen(this.schema.width);
     }
     let informative = false;
     for (const { field, value } of deferred) {
-      const kind = kindOf(field, value);
-      if (this.warns) this.schema.warnOfOtherKind(field, kind);
+      const truth = field.column < 0 || field.declared ? undefined : truthOf(value);
+      const kind = truth === undefined ? kindOf(field, value) : "number";
+      if (this.warns && truth === undefined) this.schema.warnOfOtherKind(field, kind);
       const known = field.kind !== undefined || this.schema.isFull;
       const firstEntry = this.sparse.count;
       if (kind === "sparse") {
@@ -278,7 +285,7 @@ export class Encoder {
           : this.sparse.writeString(field, String(value));
         informative ||= says && known;
       } else if (field.column >= 0) {
-        staged.dense.view[row * staged.width + field.column] = Number(value);
+        staged.dense.view[row * staged.width + field.column] = truth ?? Number(value);
       } else if (this.schema.isFull) {
         this.sparse.writeNumber(field, Number(value));
         informative = true;

@@ -1,8 +1,26 @@
 import { LIMITS } from "../features/limits.js";
 import { FileError, quote, quoteList } from "./file-error.js";
 import type { Reading } from "./format-reader.js";
+import type { LikelyLabel } from "./likely-label.js";
 import { isMissing, parseDecimal } from "./numbers.js";
 import { isWeightColumn } from "./weight-column.js";
+
+/** A column that was taken only for being the last is doubted at so many values. */
+const DOUBTFUL_CLASSES = 100;
+
+/** What a column with no name is called. Positions count from 0. */
+export function positionalName(position: number): string {
+  return `column ${position + 1}`;
+}
+
+export function isPositionalName(name: string): boolean {
+  return /^column [1-9]\d*$/i.test(name);
+}
+
+/** The column that a name such as `column 3` points to. */
+export function nameAtPosition(name: string, columns: readonly string[]): string | undefined {
+  return isPositionalName(name) ? columns[Number(name.slice("column ".length)) - 1] : undefined;
+}
 
 export function hasLabelName(column: string): boolean {
   return /^(class|label)$/i.test(column);
@@ -29,6 +47,8 @@ export function chooseLabel(columns: readonly string[], reading: Reading, line: 
   if (named !== undefined || reading.label === false) return named;
   if (reading.label === undefined)
     return columns.findLast((column) => !reading.ignore.has(column) && !isWeightColumn(column, reading.weight));
+  const placed = nameAtPosition(reading.label, columns);
+  if (placed !== undefined) return placed;
   const reason = `there is no label column ${quote(reading.label)}; the columns are ${quoteList(columns)}`;
   throw new FileError(reason, reading.file, line);
 }
@@ -43,7 +63,10 @@ export class LabelReader {
   #numeric: boolean | undefined;
   #values = 0;
 
-  constructor(private readonly reading: Reading) {}
+  constructor(
+    private readonly reading: Reading,
+    private readonly findLikely?: () => LikelyLabel | undefined,
+  ) {}
 
   read(text: string, line: number, column: string): string | null {
     let label = this.#bySpelling.get(text);
@@ -57,13 +80,10 @@ export class LabelReader {
   #admit(text: string, line: number, column: string): string | null {
     // Long or countless values are ids, amounts or text: the wrong column was taken.
     if (text.length > LIMITS.nameLength) {
-      const reason = `over ${LIMITS.nameLength} characters are too many for a label; choose the column with --label`;
-      throw new FileError(reason, this.reading.file, line, column);
+      throw this.#tooMany(`${LIMITS.nameLength} characters`, line, column);
     }
-    if (++this.#values > LIMITS.classes) {
-      const reason = `over ${LIMITS.classes} different values are too many for a label; choose the column with --label`;
-      throw new FileError(reason, this.reading.file, line, column);
-    }
+    if (++this.#values > LIMITS.classes) throw this.#tooMany(`${LIMITS.classes} different values`, line, column);
+    if (this.#values === DOUBTFUL_CLASSES + 1) this.#doubtColumn(line, column);
     if (isMissing(text)) {
       this.reading.warn(`rows labelled ${quote(text)} are taken to have no label`, line, column);
       return null;
@@ -80,4 +100,21 @@ export class LabelReader {
     }
     return label;
   }
+
+  #doubtColumn(line: number, column: string): void {
+    const likely = this.reading.label === undefined && !hasLabelName(column) ? this.findLikely?.() : undefined;
+    if (likely === undefined) return;
+    const reason = `the last column is taken as the label, but has over ${DOUBTFUL_CLASSES} values; ${remedy(likely)}`;
+    if (likely.isPlain) throw new FileError(reason, this.reading.file, line, column);
+    this.reading.warn(reason, line, column);
+  }
+
+  #tooMany(what: string, line: number, column: string): FileError {
+    const reason = `over ${what} are too many for a label; ${remedy(this.findLikely?.())}`;
+    return new FileError(reason, this.reading.file, line, column);
+  }
+}
+
+function remedy(likely: LikelyLabel | undefined): string {
+  return `choose the column with --label${likely ? `, most likely --label ${quote(likely.name)}` : ""}`;
 }

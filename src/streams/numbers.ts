@@ -1,21 +1,34 @@
+import { truthOf } from "../features/truth.js";
+import { parseAmount } from "./amounts.js";
 import { FileError, quote } from "./file-error.js";
+import type { Reading } from "./format-reader.js";
 
-const MISSING = /^(\??|#?n\/a|na|nan|null)$/i;
-const INFINITE = /^[+-]?inf(inity)?$/i;
+const MISSING = /^(\??|#?n\/a|na|<na>|nan|null|\\N|#(div\/0|value|ref|num|null|spill|calc)!|#name\?)$/i;
+const NO_NUMBER = /^([-–—.]|--|none)$/i;
+const INFINITE = /^[+-]?(inf(inity)?|∞)$/i;
 const OTHER_BASE = /^0[xob]/i;
 const DECIMAL_COMMA = /^[+-]?\d*,\d+(e[+-]?\d+)?$/i;
-const THOUSANDS_OR_DECIMAL = /^[+-]?[1-9]\d{0,2},\d{3}$/;
-const DECORATED = /^[-+−(]?\p{Sc}?\s?(\d{1,3}([,.'\s]\d{3})+|\d+)([.,]\d+)?\s?[%\p{Sc}]?\)?$/u;
+const GROUP_OR_DECIMALS = /^[+-]?[1-9]\d{0,2}\.\d{3}$/;
 
 const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
 const NINE = 57;
-const POWERS_OF_TEN = Array.from({ length: 15 }, (_, power) => Number(`1e${power}`));
+
+/** Up to 15 digits and their power of ten are both exact doubles, so that one division rounds correctly. */
+export const EXACT_DIGITS = 15;
+export const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+
+type DecimalMark = NonNullable<Reading["decimal"]>;
 
 /** Takes trimmed text, as do the functions below. */
 export function isMissing(text: string): boolean {
   return MISSING.test(text);
+}
+
+/** Also `-` and `None`, which among labels or categories are values. */
+export function isMissingNumber(text: string): boolean {
+  return MISSING.test(text) || NO_NUMBER.test(text);
 }
 
 /** A number written with a decimal point or none; otherwise NaN. */
@@ -33,35 +46,40 @@ export function isNumber(text: string): boolean {
   return !Number.isNaN(parseDecimal(text)) || DECIMAL_COMMA.test(text) || INFINITE.test(text);
 }
 
-/** Such as `$5`, `12%` or `1,234.50`. */
-export function isDecoratedNumber(text: string): boolean {
-  // The pattern needs stack for each group of digits, and no amount is this long.
-  return text.length < 100 && DECORATED.test(text.normalize("NFKC"));
+/** Also such as `$5`, `12%` or `1,234.50`. */
+export function isAmount(text: string): boolean {
+  return isNumber(text) || parseAmount(text) !== undefined;
 }
 
-/** Reads the number cells of one file, and holds the file to one decimal mark: the other would separate thousands. */
-export class NumberReader {
-  #mark: "." | "," | undefined;
+interface NumberConventions extends Partial<Pick<Reading, "decimal" | "warn">> {
+  /** Spreadsheets write semicolons where the comma is taken by decimals, so `1.250` may be a whole number. */
+  hasSemicolons?: boolean;
+}
 
+/** Reads the number cells of one file, and holds the file to one decimal mark: the other separates thousands. */
+export class NumberReader {
+  /** As given, or as the first number that can be read in only one way has shown. */
+  mark: DecimalMark | undefined;
+  #sawInfinity = false;
+
+  /** An infinity is missing if there is a way to `warn` of it, and otherwise an error. */
   constructor(
     private readonly file: string,
-    /** Whether a doubtful comma, as in `1,234`, is by the file's convention a decimal one. */
-    private readonly commaIsDecimal = false,
-  ) {}
+    readonly conventions: NumberConventions = {},
+  ) {
+    this.mark = conventions.decimal;
+  }
 
-  /**
-   * The common case, such as `-12.5`, in one pass and faster than `Number`; NaN for whatever needs `read`. Up to 15
-   * digits and their power of ten are both exact doubles, so the one division rounds correctly.
-   */
+  /** The common case, such as `-12.5`, in one pass and faster than `Number`; NaN for whatever needs `read`. */
   readPlain(text: string, from = 0, end = text.length): number {
-    if (end === from || end - from > 15) return Number.NaN;
+    if (end === from || end - from > EXACT_DIGITS) return Number.NaN;
     const start = text.charCodeAt(from) === MINUS ? from + 1 : from;
     let digits = 0;
     let point = -1;
     for (let at = start; at < end; at++) {
       const code = text.charCodeAt(at);
       if (code >= ZERO && code <= NINE) digits = digits * 10 + (code - ZERO);
-      else if (code === POINT && point < 0 && at > start && this.#mark === ".") point = at;
+      else if (code === POINT && point < 0 && at > start && this.mark === "point") point = at;
       else return Number.NaN;
     }
     if (end === start) return Number.NaN;
@@ -70,34 +88,54 @@ export class NumberReader {
   }
 
   read(text: string, line: number, column: string): number | null {
-    let value = parseDecimal(text);
-    if (Number.isFinite(value)) {
-      if (this.#mark !== "." && text.includes(".")) this.#useMark(".", text, line, column);
-      return value;
-    }
-    if (isMissing(text)) return null;
-    if (DECIMAL_COMMA.test(text)) {
-      if (this.#mark === undefined && !this.commaIsDecimal && THOUSANDS_OR_DECIMAL.test(text)) {
-        const reason = `the comma in ${quote(text)} could mark decimals or thousands; write a decimal point or no mark`;
-        throw new FileError(reason, this.file, line, column);
-      }
-      this.#useMark(",", text, line, column);
-      value = Number(text.replace(",", "."));
-      if (Number.isFinite(value)) return value;
-    }
-    throw new FileError(describeNonNumber(text), this.file, line, column);
+    const value = this.readIfClear(text, line, column);
+    if (value === undefined) throw new FileError(describeDoubt(text), this.file, line, column);
+    return value;
   }
 
-  #useMark(mark: "." | ",", text: string, line: number, column: string): void {
-    this.#mark ??= mark;
-    if (this.#mark === mark) return;
-    const reason = `${quote(text)} has "${mark}" where earlier numbers mark decimals with "${this.#mark}"`;
-    throw new FileError(`${reason}; use one decimal mark and no thousands separators`, this.file, line, column);
+  /** `undefined` for such as `1,250`, while the decimal mark is unknown. */
+  readIfClear(text: string, line: number, column: string): number | null | undefined {
+    const plain = parseDecimal(text);
+    if (Number.isFinite(plain) && (this.mark === "point" || !text.includes("."))) return plain;
+    if (isMissingNumber(text)) return null;
+    const truth = truthOf(text);
+    if (truth !== undefined) return truth;
+    const value = INFINITE.test(text) ? Number.POSITIVE_INFINITY : this.#readMarked(text, plain, line, column);
+    if (value === undefined || Number.isFinite(value)) return value;
+    const { warn } = this.conventions;
+    if (warn === undefined) throw new FileError(`${quote(text)} is infinite`, this.file, line, column);
+    if (!this.#sawInfinity) warn(`${quote(text)} and any other infinite value are read as missing`, line, column);
+    this.#sawInfinity = true;
+    return null;
+  }
+
+  #readMarked(text: string, plain: number, line: number, column: string): number | undefined {
+    const amount =
+      Number.isNaN(plain) || GROUP_OR_DECIMALS.test(text)
+        ? parseAmount(text)
+        : { point: plain, comma: text.includes(".") ? Number.NaN : plain, isMoney: false };
+    if (amount === undefined) {
+      const reason = `${quote(text)} is not a number; if the column holds words, declare its kind as category or text`;
+      throw new FileError(`${reason} with --field`, this.file, line, column);
+    }
+    const { point, comma, isMoney } = amount;
+    if (point === comma) return point;
+    if (this.mark === undefined) {
+      if (Number.isNaN(point)) this.mark = "comma";
+      else if (Number.isNaN(comma)) this.mark = "point";
+      else if (!this.conventions.hasSemicolons && (isMoney ? /^\D*[$£]/ : /^[^,]*$/).test(text)) this.mark = "point";
+      else return undefined;
+    }
+    if (!Number.isNaN(amount[this.mark])) return amount[this.mark];
+    const [source, remedy] = this.conventions.decimal
+      ? ["--decimal gives", "give the other mark"]
+      : ["earlier numbers show", "give the file's one decimal mark with --decimal"];
+    const reason = `${quote(text)} is no number with the decimal ${this.mark} that ${source}; ${remedy}`;
+    throw new FileError(`${reason}, or read the column as a category with --field`, this.file, line, column);
   }
 }
 
-function describeNonNumber(text: string): string {
-  if (isNumber(text)) return `${quote(text)} is infinite; leave the cell empty if the value is missing`;
-  if (isDecoratedNumber(text)) return `${quote(text)} is not a plain number; write it like -1234.5, with no unit`;
-  return `${quote(text)} is not a number; if the column holds words, declare its kind as category or text`;
+export function describeDoubt(text: string): string {
+  const mark = text.includes(",") ? "comma" : "point";
+  return `the ${mark} in ${quote(text)} could mark decimals or thousands; give --decimal point or --decimal comma`;
 }

@@ -17,9 +17,14 @@ export class TableBuilder {
     if (typeof value === "string") {
       this.#strings[place] ??= new Array(this.mostRows).fill(null);
       this.#strings[place][row] = value;
-    } else if (value !== 0) {
-      this.#numbers[place * this.mostRows + row] = value ?? Number.NaN;
+    } else {
+      this.setNumber(row, place, value ?? Number.NaN);
     }
+  }
+
+  setNumber(row: number, place: number, value: number): void {
+    // Adding zero turns -0 into 0.
+    this.#numbers[place * this.mostRows + row] = value + 0;
   }
 
   finish(length: number): Table {

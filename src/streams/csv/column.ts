@@ -1,11 +1,22 @@
-import { quote } from "../file-error.js";
+import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { isDecoratedNumber, isMissing, isNumber, type NumberReader } from "../numbers.js";
-import { trimCell } from "./cells.js";
-import type { CsvRecord } from "./record.js";
+import {
+  describeDoubt,
+  isAmount,
+  isMissing,
+  isMissingNumber,
+  isNumber,
+  type NumberReader,
+} from "../numbers.js";
 
 /** So many numbers straight after a column's first value suggest that it was a slip. */
 const NUMBERS_BEFORE_WARNING = 3;
+
+const INTEGER = /^[+-]?\d+$/;
+/** It can pass for a number with its thousands marked. */
+const IP_ADDRESS = /^[12]?\d?\d(\.[12]\d\d){3}$/;
+
+export type Cell = number | string | null;
 
 interface Doubt {
   word: string;
@@ -15,55 +26,101 @@ interface Doubt {
 
 /** Reads one column's cells as numbers or as strings: as declared, or else as its first value suggests. */
 export class Column {
-  #holdsNumbers: boolean | undefined;
+  holdsNumbers: boolean | undefined;
   #doubt: Doubt | undefined;
+  /** Whether `-` and `None` wait for a value that shows the column's kind. */
+  #waitsForKind = true;
+  /** Cells that were missing, or had to wait for the decimal mark. */
+  #unclearCells = 0;
+  #warnsOfRounding: boolean;
 
   constructor(
     readonly name: string,
     readonly position: number,
+    /** The column's first values that are not missing. */
+    private readonly sample: () => string[],
     private readonly numbers: NumberReader,
     private readonly reading: Reading,
   ) {
     const kind = reading.fields.get(name);
-    if (kind !== undefined) this.#holdsNumbers = kind === "number";
+    this.holdsNumbers = kind === undefined ? undefined : kind === "number";
+    this.#warnsOfRounding = kind === undefined;
   }
 
-  read(record: CsvRecord): number | string | null {
-    const { position } = this;
-    if (this.#holdsNumbers) {
-      const value = this.numbers.readPlain(record.text, record.start(position), record.end(position));
-      if (!Number.isNaN(value)) return value;
-    }
-    return this.#readText(trimCell(record.cell(position)), record.line);
+  /** Whether a cell for which `read` gave `undefined` can be read by now. */
+  canRead(text: string): boolean {
+    return isMissingNumber(text) ? this.holdsNumbers !== undefined : this.numbers.mark !== undefined;
   }
 
-  #readText(text: string, line: number): number | string | null {
-    if (this.#holdsNumbers === undefined) {
-      if (isMissing(text)) return null;
+  /** `undefined` if only later cells can tell what this one is. */
+  read(text: string, line: number): Cell | undefined {
+    if (this.holdsNumbers === undefined) {
+      if (isMissingNumber(text)) {
+        this.#unclearCells++;
+        return isMissing(text) || !this.#waitsForKind ? null : undefined;
+      }
       this.#decide(text, line);
     } else if (this.#doubt) {
       this.#review(text, this.#doubt);
     }
-    return this.#holdsNumbers ? this.numbers.read(text, line, this.name) : text || null;
+    if (!this.holdsNumbers) return text || null;
+    const value = text === "" ? null : this.numbers.readIfClear(text, line, this.name);
+    if (typeof value !== "number") this.#unclearCells++;
+    else if (value > Number.MAX_SAFE_INTEGER && this.#warnsOfRounding && INTEGER.test(text)) {
+      this.#warnsOfRounding = false;
+      this.#warn(`${quote(text)} is rounded, as the column holds numbers`, "category", line);
+    }
+    return value;
+  }
+
+  /** Reads a cell that none of the `rows` so far has explained. */
+  readUnexplained(text: string, line: number, rows: number, ended: boolean): Cell {
+    if (isMissingNumber(text)) {
+      this.#waitsForKind = false;
+      return ended ? text : null;
+    }
+    // Where every number has just three digits after its mark, they are most likely decimals.
+    if (this.#unclearCells < rows || !this.numbers.conventions.hasSemicolons) {
+      throw new FileError(describeDoubt(text), this.reading.file, line, this.name);
+    }
+    this.reading.warn(`${describeDoubt(text)}; it is read as a decimal mark`, line, this.name);
+    this.numbers.mark = text.includes(",") ? "comma" : "point";
+    return this.numbers.read(text, line, this.name);
   }
 
   #decide(text: string, line: number): void {
-    this.#holdsNumbers = isNumber(text);
-    if (this.#holdsNumbers) return;
-    if (isDecoratedNumber(text)) this.#warn(`${quote(text)} is not a plain number`, line);
-    else this.#doubt = { word: text, line, numbersSince: 0 };
+    if (isNumber(text)) {
+      this.holdsNumbers = !this.#holdsIds(text, line);
+      return;
+    }
+    const values = isAmount(text) ? [text, ...this.sample()] : [];
+    this.holdsNumbers = values.every(isAmount) && values.some((value) => !IP_ADDRESS.test(value));
+    if (!this.holdsNumbers) this.#doubt = { word: text, line, numbersSince: 0 };
+  }
+
+  /** Whole numbers, some with more digits than a double keeps. */
+  #holdsIds(first: string, line: number): boolean {
+    const values = [first, ...this.sample()];
+    const long = values.filter((value) => value.length > 15 && !Number.isSafeInteger(Number(value)));
+    if (long.length === 0 || !values.every((value) => INTEGER.test(value))) return false;
+    if (2 * long.length < values.length) {
+      this.#warn(`${quote(long[0])} is too long for a number, so the column is read as strings`, "number", line);
+    }
+    return true;
   }
 
   #review(text: string, doubt: Doubt): void {
-    if (isMissing(text)) return;
-    if (isNumber(text)) {
+    if (isMissingNumber(text)) return;
+    if (isAmount(text) && !IP_ADDRESS.test(text)) {
       if (++doubt.numbersSince < NUMBERS_BEFORE_WARNING) return;
-      this.#warn(`numbers follow, but the first value is ${quote(doubt.word)}`, doubt.line);
+      const word = isAmount(doubt.word) ? this.sample().find((value) => !isAmount(value)) : undefined;
+      const cause = `${quote(word ?? doubt.word)} stands among numbers, so the column is read as strings`;
+      this.#warn(cause, "category", doubt.line);
     }
     this.#doubt = undefined;
   }
 
-  #warn(cause: string, line: number): void {
-    this.reading.warn(`${cause}, so the column is read as strings; correct it or declare its kind`, line, this.name);
+  #warn(cause: string, kind: string, line: number): void {
+    this.reading.warn(`${cause}; declare its kind, as in --field ${quote(`${this.name}=${kind}`)}`, line, this.name);
   }
 }

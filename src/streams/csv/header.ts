@@ -1,106 +1,120 @@
 import { warnOfAbsentColumns } from "../absent-columns.js";
-import { FileError, quote } from "../file-error.js";
+import { FileError, quote, quoteList } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { hasLabelName } from "../label-column.js";
-import { checkColumns, FILE_LIMITS } from "../limits.js";
-import { isNumber } from "../numbers.js";
-import { countLineBreaks } from "../text-blocks.js";
-import { isBlank, parseCells, trimCell } from "./cells.js";
+import { chooseLabel, nameAtPosition, positionalName } from "../label-column.js";
+import { checkColumns } from "../limits.js";
+import { checkIsHeader, countFilled } from "./first-row.js";
+import { type Layout, leadingRows } from "./layout.js";
 
-const MAX_TITLE_LINES = 10;
-
-/** One line, except that quoted names may hold line breaks. */
-const FIRST_RECORD = /(?:(?<=^|[\t;|,\n])"(?:[^"]|"")*"(?= *[\t;|,\n])|[^\n])*\n/y;
+/** The sample is what has arrived with the header, up to these sizes, so that a slow pipe is not kept waiting. */
+const SAMPLE_ROWS = 1_000;
+const SAMPLE_LENGTH = 60_000;
 
 export interface Header {
   delimiter: string;
+  /** As the file spells them. There are none without a header. */
+  written: string[];
   names: string[];
-  /** Exceeds the number of names when lines end in a delimiter. */
+  /** The cells before the first column: one if the rows have names. */
+  skipped: number;
+  /** How many cells a row may have. Those past the last name in the file need not be there. */
+  leastWidth: number;
   width: number;
+  labelColumn: string | undefined;
+  ignored: ReadonlySet<string>;
+  /** The first rows, with a cell for each name. */
+  sample: string[][];
   line: number;
   /** Where the rows start in the text, and on which line. */
   bodyOffset: number;
   bodyLine: number;
 }
 
-/** Finds the header at the start of a file. `undefined` while more text is needed. */
-export function findHeader(
-  text: string,
-  delimiters: readonly string[],
-  reading: Reading,
-  ended: boolean,
-): Header | undefined {
-  const titles: Header[] = [];
-  const { csvHeaderLength, csvHeaderLine } = FILE_LIMITS;
-  const searched = text.slice(0, text.lastIndexOf("\n", csvHeaderLength) + 1);
-  let exhausted = searched.length < text.length;
-  for (const candidate of leadingRecords(searched, delimiters)) {
-    if (candidate.line > csvHeaderLine) {
-      exhausted = true;
-      break;
+export function readHeader(text: string, layout: Layout, reading: Reading): Header {
+  const { delimiter, cells, line } = layout;
+  const hasHeader = reading.header !== false;
+  const [bodyOffset, bodyLine] = hasHeader ? [layout.nextOffset, layout.nextLine] : [layout.offset, line];
+  const named = countFilled(cells);
+  const written = hasHeader ? cells.slice(0, named) : [];
+  const body = text.slice(bodyOffset, text.indexOf("\n", bodyOffset + SAMPLE_LENGTH) + 1 || undefined);
+  const rows = leadingRows(body, delimiter, cells.length, SAMPLE_ROWS);
+  const areLonger = hasHeader && rows.length > 0 && rows.every(({ length }) => length === cells.length + 1);
+  const endInDelimiter = areLonger && rows.every((row) => row.at(-1) === "");
+  const skipped = Number(areLonger && !endInDelimiter && haveNames(rows, reading, bodyLine));
+  const sample = skipped ? rows.map((row) => row.slice(1)) : rows;
+
+  checkColumns(hasHeader ? written : cells.map(() => ""), reading.file, line);
+  if (hasHeader) checkIsHeader(written, sample, reading, line);
+  if (named === 1 && cells.length === 1 && reading.label !== false) {
+    const reason = `found only the column ${quote(cells[0])}; the delimiter must be a comma, semicolon, tab, | or space`;
+    throw new FileError(`${reason}, and in --format tsv a tab`, reading.file, line);
+  }
+
+  const all = distinctNames(
+    cells.map((_, position) => written[position] || positionalName(position)),
+    reading,
+    line,
+  );
+  const filled = sample.map((row) => Math.min(countFilled(row), cells.length)).sort((a, b) => a - b);
+  const isAsked = (name: string) => name === reading.label || reading.fields.has(name);
+  const names = all.slice(0, Math.max(named, filled.at(-1) ?? 0, all.findLastIndex(isAsked) + 1));
+  // Stray cells past the last name make columns, but no label.
+  const usual = Math.max(named, filled[(filled.length - 1) >> 1] ?? 0);
+  const ignored = new Set([...reading.ignore].map((name) => ignoredColumn(name, names, reading)));
+  warnOfAbsentColumns(
+    (name) => all.includes(name) || (reading.ignore.has(name) && nameAtPosition(name, all) !== undefined),
+    reading,
+    line,
+  );
+  const candidates = reading.label === undefined ? names.slice(0, usual) : names;
+  return {
+    delimiter,
+    written,
+    names,
+    skipped,
+    leastWidth: skipped + named,
+    width: skipped + cells.length + Number(endInDelimiter),
+    labelColumn: chooseLabel(candidates, { ...reading, ignore: ignored }, line),
+    ignored,
+    sample: sample.filter((row) => !hasHeader || written.some((name, position) => name !== row[position])),
+    line,
+    bodyOffset,
+    bodyLine,
+  };
+}
+
+/** Whether rows that are one cell longer than the header start with a name, as R writes them. */
+function haveNames(rows: readonly string[][], reading: Reading, line: number): boolean {
+  const names = rows.map(([name]) => name);
+  if (names.includes("") || new Set(names).size < names.length) return false;
+  if (names.some((name, index) => name !== String(index + 1))) {
+    reading.warn("the header is one cell short, so each row's first cell is taken as its name and left out", line);
+  }
+  return true;
+}
+
+/** A model remembers a position from another file, where it may not have been that of one of its fields. */
+function ignoredColumn(name: string, names: readonly string[], { fields }: Reading): string {
+  const placed = names.includes(name) ? undefined : nameAtPosition(name, names);
+  return placed === undefined || fields.has(placed) ? name : placed;
+}
+
+function distinctNames(names: readonly string[], reading: Reading, line: number): string[] {
+  const taken = new Set(names);
+  const counts = new Map<string, number>();
+  const renamed: string[] = [];
+  const distinct = names.map((name) => {
+    let count = counts.get(name) ?? 0;
+    let own = name;
+    if (++count > 1 && !reading.ignore.has(name)) {
+      while (taken.has(`${name}_${count}`)) count++;
+      own = `${name}_${count}`;
+      taken.add(own);
+      renamed.push(own);
     }
-    const { names } = candidate;
-    if (names.length === 0) continue;
-    if (names.length > 1) {
-      // Without a label the file may be one column of text, and this line a row with a comma in it.
-      if (titles.length > 0 && reading.label === false && !names.some((name) => isExpected(name, reading))) {
-        return checkNames(titles[0], reading);
-      }
-      for (const title of titles) reading.warn(`skipped ${quote(title.names[0])} above the header`, title.line);
-      return checkNames(candidate, reading);
-    }
-    if (isExpected(names[0], reading) && titles.length === 0) return checkNames(candidate, reading);
-    if (titles.push(candidate) > MAX_TITLE_LINES) break;
-  }
-  if (titles.length === 0) {
-    if (!exhausted) return undefined;
-    const reason = `no header ends within the first ${csvHeaderLine} lines and ${csvHeaderLength} characters`;
-    throw new FileError(reason, reading.file);
-  }
-  return ended || exhausted || titles.length > MAX_TITLE_LINES ? checkNames(titles[0], reading) : undefined;
-}
-
-/** Each record, split by the delimiter that gives it the most cells. */
-function* leadingRecords(text: string, delimiters: readonly string[]): Generator<Header> {
-  let bodyLine = 1;
-  for (let bodyOffset = 0; bodyOffset < text.length; ) {
-    FIRST_RECORD.lastIndex = bodyOffset;
-    const record = FIRST_RECORD.exec(text)?.[0] ?? text.slice(bodyOffset);
-    const line = bodyLine;
-    bodyOffset += record.length;
-    bodyLine += countLineBreaks(record);
-    const splits = delimiters.map((delimiter) => {
-      const { data, errors } = parseCells(record, delimiter);
-      return { delimiter, cells: errors.length === 0 ? data[0] : [record] };
-    });
-    const widest = splits.reduce((best, next) => (next.cells.length > best.cells.length ? next : best));
-    const { delimiter, cells } = widest.cells.length > 1 ? widest : splits[splits.length - 1];
-    const names = cells.slice(0, cells.findLastIndex((cell) => !isBlank(cell)) + 1).map(trimCell);
-    yield { delimiter, names, width: cells.length, line, bodyOffset, bodyLine };
-  }
-}
-
-function isExpected(name: string, { label, fields, ignore }: Reading): boolean {
-  return hasLabelName(name) || name === label || fields.has(name) || ignore.has(name);
-}
-
-function checkNames(header: Header, reading: Reading): Header {
-  const refuse = (reason: string, column?: string) => new FileError(reason, reading.file, header.line, column);
-  checkColumns(header.names, reading.file, header.line);
-  // Data frames number their unnamed columns from 0.
-  const numbers = header.names.filter((name, index) => isNumber(name) && name !== String(index));
-  if (numbers.length * 2 >= header.names.length && !header.names.some((name) => isExpected(name, reading))) {
-    throw refuse("this looks like a row, not column names; add a header, or confirm this one with --label");
-  }
-  if (header.names.length === 1 && reading.label !== false) {
-    throw refuse(`found only the column ${quote(header.names[0])}; check the delimiter and the header's quotes`);
-  }
-  const names = header.names.map((name, index) => name || `column ${index + 1}`);
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(name) && !reading.ignore.has(name)) throw refuse("two columns have this name", name);
-    seen.add(name);
-  }
-  warnOfAbsentColumns((name) => seen.has(name), reading, header.line);
-  return { ...header, names };
+    counts.set(name, count);
+    return own;
+  });
+  if (renamed.length > 0) reading.warn(`columns share a name, so a later one is called ${quoteList(renamed)}`, line);
+  return distinct;
 }

@@ -1,47 +1,127 @@
+import { EXACT_DIGITS, POWERS_OF_TEN } from "../numbers.js";
+
 const LINE_BREAK = 10;
+const SPACE = 32;
+const QUOTE = 34;
+const MINUS = 45;
+const ZERO = 48;
+
+/** Why a record could not be scanned: the text ends inside its quotes, or a closing quote does not end its cell. */
+export const OPEN_QUOTE = -1;
+export const STRAY_QUOTE = -2;
+export const NO_MARK = -1;
 
 /** One record's cells as places in a text, so that a number is read without becoming a string. It is reused. */
 export class CsvRecord {
   text = "";
   line = 0;
-  /** The number of cells. */
+  /** The number of cells. After a failed scan, of those before the faulty one. */
   width = 0;
-  /** Where each cell starts, then where another would. One character lies between two cells. */
-  readonly #starts = [0];
+  /** Whether a cell is in quotes, and so may hold line breaks. */
+  hasQuotes = false;
+  /** The character code of the decimal mark, once it is known. */
+  mark = NO_MARK;
+  /** Each cell's value if it is a plain number, such as `-12.5`; otherwise NaN. */
+  values = new Float64Array(64);
+  /** Where each cell starts, then where another would. */
+  starts = new Int32Array(65);
+  private readonly delimiter: number;
 
-  /** Takes the line at `start`, which has no quotes. Returns the start of the next. */
-  scan(text: string, start: number, delimiter: number): number {
-    const starts = this.#starts;
+  /** A space as the delimiter stands for any run of them. */
+  constructor(delimiter: string) {
+    this.delimiter = delimiter.charCodeAt(0);
+  }
+
+  /** Takes the record at `from`, in a text that ends in a line break. Returns the start of the next, or a fault. */
+  scan(text: string, from: number, heedsQuotes: boolean): number {
+    const { delimiter, mark } = this;
+    let { values, starts } = this;
+    let at = from;
     let width = 0;
-    let at = start;
-    starts[0] = start;
-    for (let code = 0; code !== LINE_BREAK && at < text.length; ) {
-      code = text.charCodeAt(at++);
-      if (code === delimiter || code === LINE_BREAK) starts[++width] = at;
-    }
+    let code = 0;
     this.text = text;
+    this.hasQuotes = false;
+    do {
+      if (width === values.length) ({ values, starts } = this.grow());
+      const start = at;
+      starts[width] = start;
+      code = text.charCodeAt(at);
+      while (code === SPACE) code = text.charCodeAt(++at);
+      const isNegative = code === MINUS;
+      if (isNegative) code = text.charCodeAt(++at);
+      const first = at;
+      let value = 0;
+      let point = -1;
+      for (; ; code = text.charCodeAt(++at)) {
+        if (code >= ZERO && code <= ZERO + 9) value = value * 10 + (code - ZERO);
+        else if (code === mark && point < 0 && at > first) point = at;
+        else break;
+      }
+      if (code === delimiter || code === LINE_BREAK) {
+        if (at === first || at - first > EXACT_DIGITS) value = Number.NaN;
+        else if (point >= 0) value /= POWERS_OF_TEN[at - 1 - point];
+        values[width] = isNegative ? -value : value;
+        if (delimiter === SPACE && at === first && !isNegative && width > 0) width--;
+      } else {
+        values[width] = Number.NaN;
+        if (code === QUOTE && heedsQuotes && at === first && !isNegative) {
+          const end = this.endOfQuoted(at);
+          if (end >= 0) at = end;
+          // After a space, a quote that encloses nothing is text.
+          else if (at === start) {
+            this.width = width;
+            return end;
+          }
+        }
+        code = text.charCodeAt(at);
+        while (code !== delimiter && code !== LINE_BREAK) code = text.charCodeAt(++at);
+      }
+      at++;
+      width++;
+    } while (code !== LINE_BREAK);
+    starts[width] = at;
     this.width = width;
     return at;
   }
 
-  /** Takes cells that are already split. */
-  fill(cells: readonly string[]): void {
-    const starts = this.#starts;
-    starts[0] = 0;
-    for (let i = 0; i < cells.length; i++) starts[i + 1] = starts[i] + cells[i].length + 1;
-    this.text = cells.join("\n");
-    this.width = cells.length;
-  }
-
-  start(position: number): number {
-    return this.#starts[position];
-  }
-
-  end(position: number): number {
-    return this.#starts[position + 1] - 1;
-  }
-
+  /** Without its quotes and the spaces around it. A record may lack its last cells. */
   cell(position: number): string {
-    return this.text.slice(this.start(position), this.end(position));
+    if (position >= this.width) return "";
+    const text = this.text.slice(this.starts[position], this.starts[position + 1] - 1).trim();
+    if (!this.hasQuotes || text.length < 2 || !text.startsWith('"') || !text.endsWith('"')) return text;
+    return text.slice(1, -1).replaceAll('""', '"').trim();
+  }
+
+  cells(): string[] {
+    return Array.from({ length: this.width }, (_, position) => this.cell(position));
+  }
+
+  isBlankFrom(first: number): boolean {
+    for (let position = first; position < this.width; position++) if (this.cell(position) !== "") return false;
+    return true;
+  }
+
+  /** Where the cell whose opening quote is at `open` ends, or a fault. */
+  private endOfQuoted(open: number): number {
+    const { text, delimiter } = this;
+    let at = text.indexOf('"', open + 1);
+    while (at >= 0 && text.charCodeAt(at + 1) === QUOTE) at = text.indexOf('"', at + 2);
+    if (at < 0) return OPEN_QUOTE;
+    for (;;) {
+      const code = text.charCodeAt(++at);
+      if (code === delimiter || code === LINE_BREAK) break;
+      if (text[at].trim() !== "") return STRAY_QUOTE;
+    }
+    this.hasQuotes = true;
+    return at;
+  }
+
+  private grow(): this {
+    const { values, starts } = this;
+    this.values = new Float64Array(2 * values.length);
+    this.values.set(values);
+    this.starts = new Int32Array(2 * values.length + 1);
+    this.starts.set(starts);
+    return this;
   }
 }

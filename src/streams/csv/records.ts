@@ -1,73 +1,87 @@
-import type Papa from "papaparse";
 import { FileError } from "../file-error.js";
 import { FILE_LIMITS } from "../limits.js";
 import { countLineBreaks } from "../text-blocks.js";
-import { parseCells } from "./cells.js";
-import { CsvRecord } from "./record.js";
+import { CsvRecord, OPEN_QUOTE } from "./record.js";
 
 /** Splits blocks of lines into records, which a quoted line break can carry from one block into the next. */
 export class RecordSplitter {
-  readonly #record = new CsvRecord();
-  #unfinished = "";
-  #line: number;
+  /** The one that `next` came to. */
+  readonly record: CsvRecord;
+  /** Where the next record starts in the text. */
+  offset = 0;
+  /** Set when `next` has stopped at a quote that cannot be read. */
+  fault: number | undefined;
+  private text = "";
+  private isLast = false;
 
   constructor(
-    private readonly file: string,
     private readonly delimiter: string,
-    private readonly columns: readonly string[],
-    firstLine: number,
+    /** That of the next record. */
+    public line: number,
+    /** The number of cells that a row should have, if it is known. */
+    private readonly width?: number,
   ) {
-    this.#line = firstLine;
+    this.record = new CsvRecord(delimiter);
   }
 
-  /** The record is valid only during its visit. */
-  split(block: string, visit: (record: CsvRecord) => void): void {
-    const text = this.#unfinished + block;
-    if (text.includes('"')) this.#splitQuoted(text, visit);
-    else this.#splitPlain(text, visit);
+  /** The text that is not split yet. */
+  get rest(): string {
+    return this.text.slice(this.offset);
   }
 
-  /** Blocks end in a line break, so only an open quote can leave text behind. */
-  finish(): void {
-    if (this.#unfinished === "") return;
-    throw this.#quoteError(this.#unfinished, parseCells(this.#unfinished, this.delimiter).errors[0]);
+  add(block: string, isLast: boolean): void {
+    // `join` makes one flat string.
+    this.text = this.offset < this.text.length ? [this.rest, block].join("") : block;
+    this.offset = 0;
+    this.isLast = isLast;
   }
 
-  #splitPlain(text: string, visit: (record: CsvRecord) => void): void {
-    const record = this.#record;
-    const delimiter = this.delimiter.charCodeAt(0);
-    for (let at = 0; at < text.length; ) {
-      at = record.scan(text, at, delimiter);
-      record.line = this.#line++;
-      visit(record);
+  /** Whether there is another whole record. */
+  next(): boolean {
+    const { record, text, offset } = this;
+    if (offset === text.length) return false;
+    let end = record.scan(text, offset, true);
+    let lines = 1;
+    if (end < 0 || record.hasQuotes) {
+      if (end === OPEN_QUOTE && !this.isLast && text.length - offset <= FILE_LIMITS.rowLength) return false;
+      if (this.delimiter === "\t" && this.hasBareQuotes(end)) end = record.scan(text, offset, false);
+      if (end < 0) {
+        this.fault = end;
+        return false;
+      }
+      lines = countLineBreaks(text.slice(offset, end));
     }
+    record.line = this.line;
+    this.line += lines;
+    this.offset = end;
+    return true;
   }
 
-  #splitQuoted(text: string, visit: (record: CsvRecord) => void): void {
-    const { data, errors, cursor } = parseCells(text, this.delimiter, true);
-    if (errors.length > 0) throw this.#quoteError(text, errors[0]);
-    const record = this.#record;
-    for (const cells of data) {
-      record.fill(cells);
-      record.line = this.#line++;
-      for (const cell of cells) this.#line += countLineBreaks(cell);
-      visit(record);
-    }
-    this.#unfinished = text.slice(cursor);
-    if (this.#unfinished.length > FILE_LIMITS.rowLength) {
-      const reason = `the row is longer than ${FILE_LIMITS.rowLength} characters; look for a quote that is never closed`;
-      throw new FileError(reason, this.file, this.#line);
-    }
-  }
-
-  #quoteError(text: string, { code, index = 1 }: Papa.ParseError): FileError {
-    // `index` is just past the opening quote.
-    const before = text.slice(0, index - 1);
-    const position = parseCells(before, this.delimiter).data.at(-1)?.length ?? 1;
-    const reason =
-      code === "MissingQuotes"
+  refuseFault(file: string, columns: readonly (string | undefined)[]): void {
+    if (this.fault === undefined) return;
+    const { starts, width } = this.record;
+    const line = this.line + countLineBreaks(this.text.slice(this.offset, starts[width]));
+    let reason = 'the quote that opens this cell is not closed at its end; in CSV, a quote inside quotes is ""';
+    if (this.fault === OPEN_QUOTE) {
+      reason = this.isLast
         ? "the quote that opens this cell is never closed"
-        : 'the quote that opens this cell is not closed at its end; write a quote inside a quoted cell as ""';
-    return new FileError(reason, this.file, this.#line + countLineBreaks(before), this.columns[position - 1]);
+        : `the row is longer than ${FILE_LIMITS.rowLength} characters; look for a quote that is never closed`;
+    }
+    throw new FileError(reason, file, line, columns[width]);
+  }
+
+  /**
+   * Spreadsheets quote the cells of a TSV, and most other programs never do. Quotes are text where the line is a row
+   * without them, and with them it is none, or swallows lines that are all rows too.
+   */
+  private hasBareQuotes(end: number): boolean {
+    const { text, offset, width } = this;
+    const lineEnd = text.indexOf("\n", offset);
+    if (end === lineEnd + 1 && this.record.width === (width ?? this.record.width)) return false;
+    const first = text.slice(offset, lineEnd).split("\t").length;
+    if (first !== (width ?? first) || (first === 1 && end >= 0)) return false;
+    if (end < 0 || this.record.width !== (width ?? this.record.width)) return true;
+    const lines = text.slice(offset, end).split("\n");
+    return lines.every((line) => line === "" || line.split("\t").length === first);
   }
 }

@@ -1,0 +1,60 @@
+import { FileError, quote } from "../file-error.js";
+import type { Reading } from "../format-reader.js";
+import { hasLabelName, positionalName } from "../label-column.js";
+import { isAmount, isMissingNumber } from "../numbers.js";
+
+type Cells = readonly string[];
+
+const DATE = /^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b/;
+/** Of five words or more. */
+const SENTENCE = /^(\S+\s+){4}\S/;
+
+/** The number of cells up to the last that is not blank. */
+export function countFilled(cells: Cells): number {
+  return cells.findLastIndex(Boolean) + 1;
+}
+
+/** Whether the caller or convention has a column of this name. Without a header, its position names it. */
+export function isExpected(cell: string, reading: Reading, position?: number): boolean {
+  const { label, fields, ignore, header } = reading;
+  const name = header === false && position !== undefined ? positionalName(position) : cell;
+  return hasLabelName(name) || name === label || fields.has(name) || ignore.has(name);
+}
+
+/** A column's cells that are not missing. */
+export function valuesAt(rows: readonly Cells[], position: number): string[] {
+  return rows.map((row) => row[position] ?? "").filter((cell) => !isMissingNumber(cell));
+}
+
+/** Whether a word stands above a column of numbers, as a name does. */
+export function headsNumbers(first: Cells, rows: readonly Cells[]): boolean {
+  return first.some((cell, position) => {
+    if (isMissingNumber(cell) || isAmount(cell)) return false;
+    const values = valuesAt(rows, position);
+    return values.length > 0 && values.every(isAmount);
+  });
+}
+
+/** Refuses a header that is plainly a row of data, and warns of one that may be. */
+export function checkIsHeader(names: Cells, rows: readonly Cells[], reading: Reading, line: number): void {
+  if (reading.header || names.some((name) => isExpected(name, reading))) return;
+  const numbers = names.filter(isAmount);
+  // Data frames number their unnamed columns from 0.
+  if (numbers.length > 1 && numbers.every((name, index) => name === String(index))) return;
+  const remedy = "give --no-header if it is one, or confirm the header by naming a column with --label";
+  const refusal = new FileError(`this looks like a row, not column names; ${remedy}`, reading.file, line);
+  if (2 * names.filter((name, index) => isAmount(name) && name !== String(index)).length >= names.length) throw refusal;
+  const data = rows.filter((row) => names.some((name, position) => name !== row[position]));
+  if (headsNumbers(names, data)) return;
+
+  const recurring = names.filter((name, position) => valuesAt(data, position).includes(name));
+  const alike = names.filter((name, position) => {
+    if (recurring.includes(name)) return false;
+    const values = valuesAt(data, position);
+    return isAmount(name) || [DATE, SENTENCE].some((form) => form.test(name) && values.some((cell) => form.test(cell)));
+  });
+  // A column may be named for one of its values, as "spam" is, so that alone proves nothing.
+  if (recurring.length > 0 && recurring.length + alike.length > 1) throw refusal;
+  const sign = recurring[0] ?? alike[0];
+  if (sign !== undefined) reading.warn(`this may be a row, as ${quote(sign)} is like the values below; ${remedy}`, line);
+}

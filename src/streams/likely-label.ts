@@ -1,0 +1,27 @@
+/** A column that would make a better label than the last. */
+export interface LikelyLabel {
+  name: string;
+  /** Whether its name or its values say so, and not only their number. */
+  isPlain: boolean;
+}
+
+const TELLING_NAME =
+  /(^|[^a-z])(fraud\w*|spam|target|label|class|outcome|churn\w*|default\w*|anomaly|attack|y)($|[^a-z])/i;
+const MOST_CLASSES = 10;
+
+const isTellingValue = (value: string): boolean => /^(spam|ham|fraud|benign|attack)$/i.test(value);
+
+/** Judges by each column's first values. A rare class may not be among them. */
+export function findLikelyLabel(
+  names: readonly string[],
+  valuesOf: (place: number) => readonly string[],
+): LikelyLabel | undefined {
+  const columns = names.map((name, place) => ({ name, classes: [...new Set(valuesOf(place))] }));
+  const telling = columns.filter(({ name, classes }) => {
+    const isTelling = TELLING_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")) || classes.some(isTellingValue);
+    return classes.length > 0 && classes.length <= MOST_CLASSES && isTelling;
+  });
+  const plain = telling.findLast(({ classes }) => classes.length <= 2);
+  const likely = plain ?? telling.at(-1) ?? columns.findLast(({ classes }) => classes.length === 2);
+  return likely && { name: likely.name, isPlain: likely === plain };
+}
