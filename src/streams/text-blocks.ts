@@ -9,7 +9,8 @@ export async function* textBlocks(pieces: AsyncIterable<string>, file: string): 
   let endedInCr = false;
   for await (const piece of pieces) {
     // A CRLF can straddle two pieces.
-    const text = (endedInCr ? piece.replace(/^\n/, "") : piece).replace(/\r\n?/g, "\n");
+    const own = endedInCr ? piece.replace(/^\n/, "") : piece;
+    const text = own.includes("\r") ? own.replace(/\r\n?/g, "\n") : own;
     endedInCr = piece.endsWith("\r");
     const end = text.lastIndexOf("\n") + 1;
     // A piece is far shorter than the limit, so only the line that it continues can be too long.

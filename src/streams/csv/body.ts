@@ -3,18 +3,23 @@ import type { LabelledBatch, Reading } from "../format-reader.js";
 import { LabelReader, positionalName } from "../label-column.js";
 import { findLikelyLabel } from "../likely-label.js";
 import { FILE_LIMITS } from "../limits.js";
-import { NumberReader } from "../numbers.js";
+import { isNumber, NumberReader } from "../numbers.js";
 import type { Table } from "../table.js";
 import { TableBuilder } from "../table-builder.js";
 import { countLineBreaks } from "../text-blocks.js";
 import { Column } from "./column.js";
-import { valuesAt } from "./first-row.js";
 import type { Header } from "./header.js";
-import { type CsvRecord, NO_MARK } from "./record.js";
+import { AS_TEXT, PlainRows, UNUSED } from "./plain-rows.js";
+import type { CsvRecord } from "./record.js";
 import { RecordSplitter } from "./records.js";
+
+/** After so many rows in a row that are not plain, the rest of their block is not tried. */
+const MOST_MISSES = 8;
 
 /** The rows of one block. */
 interface Draft {
+  /** How much of the file had been read with them. */
+  end: number;
   builder: TableBuilder;
   labels: (string | null)[];
   lines: number[];
@@ -32,8 +37,11 @@ export class CsvBody {
   private readonly names: string[];
   /** Held back while the first of them has a cell that waits. */
   private readonly drafts: Draft[] = [];
-  private readonly firstName: number;
-  private heldLength = 0;
+  private readonly plainRows: PlainRows;
+  /** For each cell of a row, its place in `columns`. */
+  private readonly places: number[] = [];
+  private readonly hasNumericName: boolean;
+  private lengthRead = 0;
   private rowCount = 0;
   private sawStrayCell = false;
 
@@ -45,72 +53,121 @@ export class CsvBody {
     this.records = new RecordSplitter(delimiter, header.bodyLine, header.width);
     this.numbers = new NumberReader(reading.file, { ...reading, hasSemicolons: delimiter === ";" });
     this.columns = names
-      .map((name, at) => new Column(name, skipped + at, () => valuesAt(sample, at), this.numbers, reading))
+      .map((name, at) => new Column(name, skipped + at, sample, this.numbers, reading))
       .filter(({ name }) => name !== labelColumn && !ignored.has(name));
-    this.firstName = Number(header.written[0]);
+    this.hasNumericName = header.written.some(isNumber);
+    this.plainRows = new PlainRows(skipped + names.length, delimiter.charCodeAt(0));
+    for (const [place, { position }] of this.columns.entries()) this.places[position] = place;
     this.names = this.columns.map(({ name }) => name);
     this.labelPosition = labelColumn === undefined ? -1 : skipped + names.indexOf(labelColumn);
     this.labels = new LabelReader(reading, () =>
-      findLikelyLabel(this.names, (place) => valuesAt(sample, this.columns[place].position - skipped)),
+      findLikelyLabel(this.names, (place) => sample.valuesAt(this.columns[place].position)),
     );
   }
 
   /** The batches that are complete after this text. */
   *read(text: string, ended: boolean): Generator<LabelledBatch<Table>> {
     const { drafts, records, header } = this;
+    this.lengthRead += text.length;
     records.add(text, ended);
     drafts.push(this.readRecords());
     records.refuseFault(this.reading.file, header.skipped ? [undefined, ...header.names] : header.names);
-    this.heldLength += text.length;
-    const cannotWait = ended || this.heldLength > FILE_LIMITS.csvLookAhead;
-    while (drafts.length > 0 && this.complete(drafts[0], cannotWait, ended)) {
+    while (drafts.length > 0 && this.complete(drafts[0], ended)) {
       const [{ builder, labels, lines }] = drafts.splice(0, 1);
       yield { rows: builder.finish(lines.length), labels, lines, labelColumn: header.labelColumn };
     }
-    if (drafts.length === 0) this.heldLength = 0;
   }
 
   private readRecords(): Draft {
     const { records, header } = this;
-    const { record, rest } = records;
+    const { record, text } = records;
     // A row takes a line, and a character for each cell.
-    const mostRows = Math.min(countLineBreaks(rest), Math.floor(rest.length / header.leastWidth));
-    const draft: Draft = { builder: new TableBuilder(this.names, mostRows), labels: [], lines: [], waiting: [] };
-    while (records.next()) if (this.isRow(record)) this.readRow(record, draft);
+    const mostRows = Math.min(countLineBreaks(text), Math.floor(text.length / header.leastWidth));
+    const builder = new TableBuilder(this.names, mostRows);
+    const draft: Draft = { end: this.lengthRead, builder, labels: [], lines: [], waiting: [] };
+    let triesPlain = this.mayBePlain(text) && this.plainRows.load(text, mostRows);
+    for (let misses = 0; ; ) {
+      if (triesPlain) {
+        misses = this.readPlainRows(draft) ? 0 : misses + 1;
+        triesPlain = misses < MOST_MISSES;
+      }
+      if (!records.next()) break;
+      if (this.isRow(record)) this.readRow(record, draft);
+    }
     this.rowCount += draft.lines.length;
     return draft;
   }
 
-  private readRow(record: CsvRecord, draft: Draft): void {
-    const { columns } = this;
-    const { builder, labels, lines } = draft;
-    const { values, width, line } = record;
-    const row = lines.length;
-    for (let place = 0; place < columns.length; place++) {
-      const { position, holdsNumbers } = columns[place];
-      const value = position < width ? values[position] : Number.NaN;
-      if (holdsNumbers === true && !Number.isNaN(value)) builder.setNumber(row, place, value);
-      else this.readCell(record, draft, place);
-    }
-    const { labelColumn } = this.header;
-    labels.push(labelColumn === undefined ? null : this.labels.read(record.cell(this.labelPosition), line, labelColumn));
-    lines.push(line);
+  private mayBePlain(text: string): boolean {
+    const { written, delimiter } = this.header;
+    // A repeat of a header that has a number in it would pass for a row.
+    return delimiter !== " " && !(this.hasNumericName && text.includes(written.join(delimiter)));
   }
 
-  private readCell(record: CsvRecord, { builder, lines, waiting }: Draft, place: number): void {
-    const column = this.columns[place];
-    const text = record.cell(column.position);
-    const value = column.read(text, record.line);
-    if (value === undefined) waiting.push({ row: lines.length, place, text });
-    else builder.set(lines.length, place, value);
-    if (record.mark === NO_MARK && this.numbers.mark !== undefined) {
-      const mark = this.numbers.mark === "point" ? "." : ",";
-      if (mark !== this.header.delimiter) record.mark = mark.charCodeAt(0);
+  /** Returns whether there were any. */
+  private readPlainRows(draft: Draft): boolean {
+    const { records, plainRows } = this;
+    const { builder, lines } = draft;
+    const firstRow = lines.length;
+    const endRow = plainRows.read(records.offset, firstRow, builder.numbers, this.aim(builder));
+    records.offset = plainRows.offset;
+    extend(draft, records.line, endRow - firstRow);
+    records.line += endRow - firstRow;
+    this.readListed(draft);
+    return endRow > firstRow;
+  }
+
+  /** Points the plain rows at the columns known to hold numbers. Returns the code of the decimal mark. */
+  private aim(builder: TableBuilder): number {
+    const { targets } = this.plainRows;
+    targets.fill(UNUSED);
+    if (this.labelPosition >= 0) targets[this.labelPosition] = AS_TEXT;
+    this.columns.forEach(({ position, holdsNumbers }, place) => {
+      targets[position] = holdsNumbers ? builder.startOf(place) : AS_TEXT;
+    });
+    const mark = this.numbers.mark === "point" ? "." : ",";
+    return this.numbers.mark === undefined || mark === this.header.delimiter ? -1 : mark.charCodeAt(0);
+  }
+
+  private readListed(draft: Draft): void {
+    const { listed, listedLength } = this.plainRows;
+    const { text } = this.records;
+    for (let at = 0; at < listedLength; at += 4) {
+      const row = listed[at];
+      const position = listed[at + 1];
+      const cell = text.slice(listed[at + 2], listed[at + 3]).trim();
+      if (position === this.labelPosition) draft.labels[row] = this.readLabel(cell, draft.lines[row]);
+      else this.readCell(cell, draft, row, this.places[position]);
     }
+  }
+
+  private readRow(record: CsvRecord, draft: Draft): void {
+    const { columns, numbers } = this;
+    const { text, starts, width, line } = record;
+    const row = draft.lines.push(line) - 1;
+    for (let place = 0; place < columns.length; place++) {
+      const { position, holdsNumbers } = columns[place];
+      const mayBePlain = holdsNumbers && position < width;
+      const value = mayBePlain ? numbers.readPlain(text, starts[position], starts[position + 1] - 1) : Number.NaN;
+      if (Number.isNaN(value)) this.readCell(record.cell(position), draft, row, place);
+      else draft.builder.set(row, place, value);
+    }
+    draft.labels.push(this.labelPosition < 0 ? null : this.readLabel(record.cell(this.labelPosition), line));
+  }
+
+  private readLabel(text: string, line: number): string | null {
+    return this.labels.read(text, line, this.header.labelColumn as string);
+  }
+
+  private readCell(text: string, { builder, lines, waiting }: Draft, row: number, place: number): void {
+    const value = this.columns[place].read(text, lines[row]);
+    if (value === undefined) waiting.push({ row, place, text });
+    else builder.set(row, place, value);
   }
 
   /** Fills in the cells that have waited, if all of them can be read or must be. */
-  private complete({ builder, lines, waiting }: Draft, cannotWait: boolean, ended: boolean): boolean {
+  private complete({ end, builder, lines, waiting }: Draft, ended: boolean): boolean {
+    const cannotWait = ended || this.lengthRead - end > FILE_LIMITS.csvLookAhead;
     if (!cannotWait && !waiting.every(({ place, text }) => this.columns[place].canRead(text))) return false;
     for (const { row, place, text } of waiting) {
       const column = this.columns[place];
@@ -124,9 +181,6 @@ export class CsvBody {
 
   private isRow(record: CsvRecord): boolean {
     const { written, names, skipped, leastWidth, width } = this.header;
-    const first = record.values[0];
-    // A number that is not the first name rules out both a blank row and the header.
-    if (record.width === skipped + names.length && !Number.isNaN(first) && first !== this.firstName) return true;
     if (record.isBlankFrom(0)) return false;
     if (written.length > 1 && written.every((name, position) => name === record.cell(position))) {
       this.reading.warn("skipped a repeat of the header", record.line);
@@ -155,5 +209,13 @@ export class CsvBody {
     const found = `found ${width} cell${width === 1 ? "" : "s"} where ${model} has ${leastWidth}`;
     const hint = isShort ? "" : `; a cell that holds ${JSON.stringify(delimiter)} needs quotes around it`;
     return new FileError(found + hint, this.reading.file, line, isShort ? names[width - skipped] : names.at(-1));
+  }
+}
+
+/** Adds rows of one line each, with no labels yet. */
+function extend({ lines, labels }: Draft, firstLine: number, count: number): void {
+  for (let line = firstLine; line < firstLine + count; line++) {
+    lines.push(line);
+    labels.push(null);
   }
 }

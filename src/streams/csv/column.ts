@@ -8,6 +8,7 @@ import {
   isNumber,
   type NumberReader,
 } from "../numbers.js";
+import type { Sample } from "./sample.js";
 
 /** So many numbers straight after a column's first value suggest that it was a slip. */
 const NUMBERS_BEFORE_WARNING = 3;
@@ -37,8 +38,7 @@ export class Column {
   constructor(
     readonly name: string,
     readonly position: number,
-    /** The column's first values that are not missing. */
-    private readonly sample: () => string[],
+    private readonly sample: Sample,
     private readonly numbers: NumberReader,
     private readonly reading: Reading,
   ) {
@@ -64,7 +64,7 @@ export class Column {
       this.#review(text, this.#doubt);
     }
     if (!this.holdsNumbers) return text || null;
-    const value = text === "" ? null : this.numbers.readIfClear(text, line, this.name);
+    const value = text === "" || text === "?" ? null : this.numbers.readIfClear(text, line, this.name);
     if (typeof value !== "number") this.#unclearCells++;
     else if (value > Number.MAX_SAFE_INTEGER && this.#warnsOfRounding && INTEGER.test(text)) {
       this.#warnsOfRounding = false;
@@ -93,14 +93,15 @@ export class Column {
       this.holdsNumbers = !this.#holdsIds(text, line);
       return;
     }
-    const values = isAmount(text) ? [text, ...this.sample()] : [];
+    const values = isAmount(text) ? [text, ...this.sample.valuesAt(this.position)] : [];
     this.holdsNumbers = values.every(isAmount) && values.some((value) => !IP_ADDRESS.test(value));
     if (!this.holdsNumbers) this.#doubt = { word: text, line, numbersSince: 0 };
   }
 
   /** Whole numbers, some with more digits than a double keeps. */
   #holdsIds(first: string, line: number): boolean {
-    const values = [first, ...this.sample()];
+    if (!this.sample.mayHoldLongIds || !INTEGER.test(first)) return false;
+    const values = [first, ...this.sample.valuesAt(this.position)];
     const long = values.filter((value) => value.length > 15 && !Number.isSafeInteger(Number(value)));
     if (long.length === 0 || !values.every((value) => INTEGER.test(value))) return false;
     if (2 * long.length < values.length) {
@@ -113,7 +114,7 @@ export class Column {
     if (isMissingNumber(text)) return;
     if (isAmount(text) && !IP_ADDRESS.test(text)) {
       if (++doubt.numbersSince < NUMBERS_BEFORE_WARNING) return;
-      const word = isAmount(doubt.word) ? this.sample().find((value) => !isAmount(value)) : undefined;
+      const word = isAmount(doubt.word) ? this.sample.valuesAt(this.position).find((value) => !isAmount(value)) : undefined;
       const cause = `${quote(word ?? doubt.word)} stands among numbers, so the column is read as strings`;
       this.#warn(cause, "category", doubt.line);
     }

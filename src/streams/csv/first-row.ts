@@ -2,8 +2,7 @@ import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
 import { hasLabelName, positionalName } from "../label-column.js";
 import { isAmount, isMissingNumber } from "../numbers.js";
-
-type Cells = readonly string[];
+import { type Cells, type Sample, valuesAt } from "./sample.js";
 
 const DATE = /^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b/;
 /** Of five words or more. */
@@ -21,11 +20,6 @@ export function isExpected(cell: string, reading: Reading, position?: number): b
   return hasLabelName(name) || name === label || fields.has(name) || ignore.has(name);
 }
 
-/** A column's cells that are not missing. */
-export function valuesAt(rows: readonly Cells[], position: number): string[] {
-  return rows.map((row) => row[position] ?? "").filter((cell) => !isMissingNumber(cell));
-}
-
 /** Whether a word stands above a column of numbers, as a name does. */
 export function headsNumbers(first: Cells, rows: readonly Cells[]): boolean {
   return first.some((cell, position) => {
@@ -36,7 +30,7 @@ export function headsNumbers(first: Cells, rows: readonly Cells[]): boolean {
 }
 
 /** Refuses a header that is plainly a row of data, and warns of one that may be. */
-export function checkIsHeader(names: Cells, rows: readonly Cells[], reading: Reading, line: number): void {
+export function checkIsHeader(names: Cells, following: readonly Cells[], sample: Sample, reading: Reading, line: number): void {
   if (reading.header || names.some((name) => isExpected(name, reading))) return;
   const numbers = names.filter(isAmount);
   // Data frames number their unnamed columns from 0.
@@ -44,7 +38,8 @@ export function checkIsHeader(names: Cells, rows: readonly Cells[], reading: Rea
   const remedy = "give --no-header if it is one, or confirm the header by naming a column with --label";
   const refusal = new FileError(`this looks like a row, not column names; ${remedy}`, reading.file, line);
   if (2 * names.filter((name, index) => isAmount(name) && name !== String(index)).length >= names.length) throw refusal;
-  const data = rows.filter((row) => names.some((name, position) => name !== row[position]));
+  if (headsNumbers(names, following)) return;
+  const data = sample.rows;
   if (headsNumbers(names, data)) return;
 
   const recurring = names.filter((name, position) => valuesAt(data, position).includes(name));

@@ -4,11 +4,8 @@ import type { Reading } from "../format-reader.js";
 import { chooseLabel, nameAtPosition, positionalName } from "../label-column.js";
 import { checkColumns } from "../limits.js";
 import { checkIsHeader, countFilled } from "./first-row.js";
-import { type Layout, leadingRows } from "./layout.js";
-
-/** The sample is what has arrived with the header, up to these sizes, so that a slow pipe is not kept waiting. */
-const SAMPLE_ROWS = 1_000;
-const SAMPLE_LENGTH = 60_000;
+import type { Layout } from "./layout.js";
+import { type Cells, Sample } from "./sample.js";
 
 export interface Header {
   delimiter: string;
@@ -22,8 +19,7 @@ export interface Header {
   width: number;
   labelColumn: string | undefined;
   ignored: ReadonlySet<string>;
-  /** The first rows, with a cell for each name. */
-  sample: string[][];
+  sample: Sample;
   line: number;
   /** Where the rows start in the text, and on which line. */
   bodyOffset: number;
@@ -31,20 +27,19 @@ export interface Header {
 }
 
 export function readHeader(text: string, layout: Layout, reading: Reading): Header {
-  const { delimiter, cells, line } = layout;
+  const { delimiter, cells, following, line } = layout;
   const hasHeader = reading.header !== false;
   const [bodyOffset, bodyLine] = hasHeader ? [layout.nextOffset, layout.nextLine] : [layout.offset, line];
   const named = countFilled(cells);
   const written = hasHeader ? cells.slice(0, named) : [];
-  const body = text.slice(bodyOffset, text.indexOf("\n", bodyOffset + SAMPLE_LENGTH) + 1 || undefined);
-  const rows = leadingRows(body, delimiter, cells.length, SAMPLE_ROWS);
-  const areLonger = hasHeader && rows.length > 0 && rows.every(({ length }) => length === cells.length + 1);
-  const endInDelimiter = areLonger && rows.every((row) => row.at(-1) === "");
-  const skipped = Number(areLonger && !endInDelimiter && haveNames(rows, reading, bodyLine));
-  const sample = skipped ? rows.map((row) => row.slice(1)) : rows;
+  const sample = new Sample(text.slice(bodyOffset), delimiter, cells.length, written);
+  const isLonger = ({ length }: Cells) => length === cells.length + 1;
+  const areLonger = hasHeader && following[0] !== undefined && isLonger(following[0]) && sample.rows.every(isLonger);
+  const endInDelimiter = areLonger && sample.rows.every((row) => row.at(-1) === "");
+  const skipped = Number(areLonger && !endInDelimiter && haveNames(sample.rows, reading, bodyLine));
 
   checkColumns(hasHeader ? written : cells.map(() => ""), reading.file, line);
-  if (hasHeader) checkIsHeader(written, sample, reading, line);
+  if (hasHeader && !skipped) checkIsHeader(written, following, sample, reading, line);
   if (named === 1 && cells.length === 1 && reading.label !== false) {
     const reason = `found only the column ${quote(cells[0])}; the delimiter must be a comma, semicolon, tab, | or space`;
     throw new FileError(`${reason}, and in --format tsv a tab`, reading.file, line);
@@ -55,7 +50,7 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
     reading,
     line,
   );
-  const filled = sample.map((row) => Math.min(countFilled(row), cells.length)).sort((a, b) => a - b);
+  const filled = (named < cells.length ? sample.rows : []).map((row) => Math.min(countFilled(row) - skipped, cells.length)).sort((a, b) => a - b);
   const isAsked = (name: string) => name === reading.label || reading.fields.has(name);
   const names = all.slice(0, Math.max(named, filled.at(-1) ?? 0, all.findLastIndex(isAsked) + 1));
   // Stray cells past the last name make columns, but no label.
@@ -76,7 +71,7 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
     width: skipped + cells.length + Number(endInDelimiter),
     labelColumn: chooseLabel(candidates, { ...reading, ignore: ignored }, line),
     ignored,
-    sample: sample.filter((row) => !hasHeader || written.some((name, position) => name !== row[position])),
+    sample,
     line,
     bodyOffset,
     bodyLine,
@@ -84,7 +79,7 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
 }
 
 /** Whether rows that are one cell longer than the header start with a name, as R writes them. */
-function haveNames(rows: readonly string[][], reading: Reading, line: number): boolean {
+function haveNames(rows: readonly Cells[], reading: Reading, line: number): boolean {
   const names = rows.map(([name]) => name);
   if (names.includes("") || new Set(names).size < names.length) return false;
   if (names.some((name, index) => name !== String(index + 1))) {

@@ -4,6 +4,7 @@ import { FILE_LIMITS } from "../limits.js";
 import { isAmount } from "../numbers.js";
 import { countFilled, headsNumbers, isExpected } from "./first-row.js";
 import { RecordSplitter } from "./records.js";
+import { type Cells, leadingRows } from "./sample.js";
 
 const MAX_TITLE_LINES = 10;
 /** So many rows after the first must agree with it on a delimiter. */
@@ -20,7 +21,7 @@ export interface Layout {
   nextOffset: number;
   nextLine: number;
   /** The next few rows that are not blank. */
-  following: string[][];
+  following: Cells[];
 }
 
 /** Finds the first row below any titles. `undefined` while more text is needed. */
@@ -65,17 +66,6 @@ export function findLayout(
     throw new FileError(reason, reading.file);
   }
   return ended || exhausted || titles.length > MAX_TITLE_LINES ? titles[0] : undefined;
-}
-
-/** The first rows of a text that are not blank, as far as they can be read. */
-export function leadingRows(text: string, delimiter: string, width: number | undefined, most: number): string[][] {
-  const records = new RecordSplitter(delimiter, 1, width);
-  records.add(text, true);
-  const rows: string[][] = [];
-  for (let seen = 0; seen < most && records.next(); seen++) {
-    if (!records.record.isBlankFrom(0)) rows.push(records.record.cells());
-  }
-  return rows;
 }
 
 function isTitle(layout: Layout, reading: Reading): boolean {

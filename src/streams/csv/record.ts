@@ -1,15 +1,10 @@
-import { EXACT_DIGITS, POWERS_OF_TEN } from "../numbers.js";
-
 const LINE_BREAK = 10;
 const SPACE = 32;
 const QUOTE = 34;
-const MINUS = 45;
-const ZERO = 48;
 
 /** Why a record could not be scanned: the text ends inside its quotes, or a closing quote does not end its cell. */
 export const OPEN_QUOTE = -1;
 export const STRAY_QUOTE = -2;
-export const NO_MARK = -1;
 
 /** One record's cells as places in a text, so that a number is read without becoming a string. It is reused. */
 export class CsvRecord {
@@ -19,12 +14,8 @@ export class CsvRecord {
   width = 0;
   /** Whether a cell is in quotes, and so may hold line breaks. */
   hasQuotes = false;
-  /** The character code of the decimal mark, once it is known. */
-  mark = NO_MARK;
-  /** Each cell's value if it is a plain number, such as `-12.5`; otherwise NaN. */
-  values = new Float64Array(64);
   /** Where each cell starts, then where another would. */
-  starts = new Int32Array(65);
+  readonly starts = [0];
   private readonly delimiter: number;
 
   /** A space as the delimiter stands for any run of them. */
@@ -34,50 +25,31 @@ export class CsvRecord {
 
   /** Takes the record at `from`, in a text that ends in a line break. Returns the start of the next, or a fault. */
   scan(text: string, from: number, heedsQuotes: boolean): number {
-    const { delimiter, mark } = this;
-    let { values, starts } = this;
+    const { delimiter, starts } = this;
     let at = from;
     let width = 0;
     let code = 0;
     this.text = text;
     this.hasQuotes = false;
     do {
-      if (width === values.length) ({ values, starts } = this.grow());
       const start = at;
       starts[width] = start;
       code = text.charCodeAt(at);
       while (code === SPACE) code = text.charCodeAt(++at);
-      const isNegative = code === MINUS;
-      if (isNegative) code = text.charCodeAt(++at);
       const first = at;
-      let value = 0;
-      let point = -1;
-      for (; ; code = text.charCodeAt(++at)) {
-        if (code >= ZERO && code <= ZERO + 9) value = value * 10 + (code - ZERO);
-        else if (code === mark && point < 0 && at > first) point = at;
-        else break;
-      }
-      if (code === delimiter || code === LINE_BREAK) {
-        if (at === first || at - first > EXACT_DIGITS) value = Number.NaN;
-        else if (point >= 0) value /= POWERS_OF_TEN[at - 1 - point];
-        values[width] = isNegative ? -value : value;
-        if (delimiter === SPACE && at === first && !isNegative && width > 0) width--;
-      } else {
-        values[width] = Number.NaN;
-        if (code === QUOTE && heedsQuotes && at === first && !isNegative) {
-          const end = this.endOfQuoted(at);
-          if (end >= 0) at = end;
-          // After a space, a quote that encloses nothing is text.
-          else if (at === start) {
-            this.width = width;
-            return end;
-          }
+      if (code === QUOTE && heedsQuotes) {
+        const end = this.endOfQuoted(at);
+        if (end >= 0) at = end;
+        // After a space, a quote that encloses nothing is text.
+        else if (at === start) {
+          this.width = width;
+          return end;
         }
         code = text.charCodeAt(at);
-        while (code !== delimiter && code !== LINE_BREAK) code = text.charCodeAt(++at);
       }
+      while (code !== delimiter && code !== LINE_BREAK) code = text.charCodeAt(++at);
+      if (delimiter !== SPACE || at > first || width === 0) width++;
       at++;
-      width++;
     } while (code !== LINE_BREAK);
     starts[width] = at;
     this.width = width;
@@ -114,14 +86,5 @@ export class CsvRecord {
     }
     this.hasQuotes = true;
     return at;
-  }
-
-  private grow(): this {
-    const { values, starts } = this;
-    this.values = new Float64Array(2 * values.length);
-    this.values.set(values);
-    this.starts = new Int32Array(2 * values.length + 1);
-    this.starts.set(starts);
-    return this;
   }
 }

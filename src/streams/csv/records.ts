@@ -11,7 +11,7 @@ export class RecordSplitter {
   offset = 0;
   /** Set when `next` has stopped at a quote that cannot be read. */
   fault: number | undefined;
-  private text = "";
+  text = "";
   private isLast = false;
 
   constructor(
