@@ -9,7 +9,7 @@ import { TableBuilder } from "../table-builder.js";
 import { countLineBreaks } from "../text-blocks.js";
 import { Column } from "./column.js";
 import type { Header } from "./header.js";
-import { AS_TEXT, PlainRows, UNUSED } from "./plain-rows.js";
+import { AS_TEXT, LABEL, PlainRows, RUN_ROWS, UNUSED } from "./plain-rows.js";
 import type { CsvRecord } from "./record.js";
 import { RecordSplitter } from "./records.js";
 
@@ -85,7 +85,7 @@ export class CsvBody {
     const mostRows = Math.min(countLineBreaks(text), Math.floor(text.length / header.leastWidth));
     const builder = new TableBuilder(this.names, mostRows);
     const draft: Draft = { end: this.lengthRead, builder, labels: [], lines: [], waiting: [] };
-    let triesPlain = this.mayBePlain(text) && this.plainRows.load(text, mostRows);
+    let triesPlain = this.mayBePlain(text) && this.plainRows.load(text);
     for (let misses = 0; ; ) {
       if (triesPlain) {
         misses = this.readPlainRows(draft) ? 0 : misses + 1;
@@ -109,19 +109,22 @@ export class CsvBody {
     const { records, plainRows } = this;
     const { builder, lines } = draft;
     const firstRow = lines.length;
-    const endRow = plainRows.read(records.offset, firstRow, builder.numbers, this.aim(builder));
-    records.offset = plainRows.offset;
-    extend(draft, records.line, endRow - firstRow);
-    records.line += endRow - firstRow;
-    this.readListed(draft);
-    return endRow > firstRow;
+    const mark = this.aim(builder);
+    for (let rows = RUN_ROWS; rows === RUN_ROWS; ) {
+      const row = lines.length;
+      rows = plainRows.read(records.offset, row, builder.numbers, mark);
+      records.offset = plainRows.offset;
+      this.readLabels(draft, rows);
+      if (plainRows.listedLength > 0) this.readListed(draft, row);
+    }
+    return lines.length > firstRow;
   }
 
   /** Points the plain rows at the columns known to hold numbers. Returns the code of the decimal mark. */
   private aim(builder: TableBuilder): number {
     const { targets } = this.plainRows;
     targets.fill(UNUSED);
-    if (this.labelPosition >= 0) targets[this.labelPosition] = AS_TEXT;
+    if (this.labelPosition >= 0) targets[this.labelPosition] = LABEL;
     this.columns.forEach(({ position, holdsNumbers }, place) => {
       targets[position] = holdsNumbers ? builder.startOf(place) : AS_TEXT;
     });
@@ -129,15 +132,22 @@ export class CsvBody {
     return this.numbers.mark === undefined || mark === this.header.delimiter ? -1 : mark.charCodeAt(0);
   }
 
-  private readListed(draft: Draft): void {
+  private readLabels({ lines, labels }: Draft, rows: number): void {
+    const { records, labelPosition } = this;
+    const spans = this.plainRows.labelSpans;
+    for (let at = 0; at < 2 * rows; at += 2) {
+      const line = records.line++;
+      lines.push(line);
+      labels.push(labelPosition < 0 ? null : this.readLabel(records.text.slice(spans[at], spans[at + 1]).trim(), line));
+    }
+  }
+
+  private readListed(draft: Draft, firstRow: number): void {
     const { listed, listedLength } = this.plainRows;
     const { text } = this.records;
     for (let at = 0; at < listedLength; at += 4) {
-      const row = listed[at];
-      const position = listed[at + 1];
       const cell = text.slice(listed[at + 2], listed[at + 3]).trim();
-      if (position === this.labelPosition) draft.labels[row] = this.readLabel(cell, draft.lines[row]);
-      else this.readCell(cell, draft, row, this.places[position]);
+      this.readCell(cell, draft, firstRow + listed[at], this.places[listed[at + 1]]);
     }
   }
 
@@ -209,13 +219,5 @@ export class CsvBody {
     const found = `found ${width} cell${width === 1 ? "" : "s"} where ${model} has ${leastWidth}`;
     const hint = isShort ? "" : `; a cell that holds ${JSON.stringify(delimiter)} needs quotes around it`;
     return new FileError(found + hint, this.reading.file, line, isShort ? names[width - skipped] : names.at(-1));
-  }
-}
-
-/** Adds rows of one line each, with no labels yet. */
-function extend({ lines, labels }: Draft, firstLine: number, count: number): void {
-  for (let line = firstLine; line < firstLine + count; line++) {
-    lines.push(line);
-    labels.push(null);
   }
 }

@@ -64,7 +64,7 @@ export class Column {
       this.#review(text, this.#doubt);
     }
     if (!this.holdsNumbers) return text || null;
-    const value = text === "" || text === "?" ? null : this.numbers.readIfClear(text, line, this.name);
+    const value = text === "" ? null : this.numbers.readIfClear(text, line, this.name);
     if (typeof value !== "number") this.#unclearCells++;
     else if (value > Number.MAX_SAFE_INTEGER && this.#warnsOfRounding && INTEGER.test(text)) {
       this.#warnsOfRounding = false;
