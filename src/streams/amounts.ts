@@ -6,6 +6,7 @@ export interface Amount {
 }
 
 const CURRENCY = /[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč/u;
+const FULL_WIDTH = /[！-～]/g;
 const PARTS = /^(\(?) *([+-]?) *([\d.,][\d.,'’ ]*?)(e[+-]?\d+)? *(%?)(-?) *(\)?)$/i;
 /** Groups are of three digits, or in India of two before the last. */
 const WITH_POINT = /^(\d*|[1-9]\d{0,2}([,'’ ])(?:(?:\d{3}\2)*|(?:\d\d,)+)\d{3})(?:\.(\d*))?$/;
@@ -16,7 +17,10 @@ const LONGEST = 400;
 
 export function parseAmount(text: string): Amount | undefined {
   if (text.length > LONGEST) return undefined;
-  const written = text.replace(/\s/g, " ").replace("−", "-");
+  const written = text
+    .replace(FULL_WIDTH, (wide) => wide.normalize("NFKC"))
+    .replace(/\s/g, " ")
+    .replace("−", "-");
   const bare = written.replace(CURRENCY, " ");
   const parts = PARTS.exec(bare.trim());
   if (parts === null) return undefined;

@@ -7,6 +7,8 @@ export const FILE_LIMITS = {
   rowLength: 16_000_000,
   csvHeaderLength: 2_000_000,
   csvHeaderLine: 1_000,
+  /** The start of a file, which shows its columns' kinds and whether it has a header. */
+  csvSampleLength: 60_000,
   /** How far rows are held back for a later cell to show the decimal mark or a column's kind. */
   csvLookAhead: 2_000_000,
   jsonDepth: 64,

@@ -17,10 +17,17 @@ export async function* textBlocks(pieces: AsyncIterable<string>, file: string): 
     if (unfinished.length + (end > 0 ? text.indexOf("\n") : text.length) > FILE_LIMITS.rowLength) {
       throw new FileError(`the line is longer than ${FILE_LIMITS.rowLength} characters`, file, line);
     }
+    const isShortStart = line === 1 && !text.endsWith("\n") && unfinished.length + end < FILE_LIMITS.csvSampleLength;
+    if (isShortStart) {
+      // Readers judge a file by its first block, and the rest of a line is sure to follow soon.
+      unfinished += text;
+      continue;
+    }
     if (end > 0) {
       // `join` makes one flat string. With `+`, every character would be read through an indirection.
-      yield { text: [unfinished, text.slice(0, end)].join(""), line };
-      line += countLineBreaks(text);
+      const block = [unfinished, text.slice(0, end)].join("");
+      yield { text: block, line };
+      line += countLineBreaks(block);
       unfinished = "";
     }
     unfinished += text.slice(end);

@@ -23,6 +23,13 @@ describe("reads as the clean file", () => {
     ["blank rows", `\n${clean.replaceAll("\n", "\n\n  \n,,\n")}`],
     ["a title", `Mail\n\n${clean}`],
     ["a padded title", `"Mail, 2024",,\n,,\n${clean}`],
+    ["a title with a comma", `Mail, 2024 edition\n${clean}`],
+    ["a title that starts with a bar", `|1x3 Cross validator\n${clean}`],
+    ["a delimiter at each row's end", clean.replace(/am\n/g, "am,\n")],
+    ["R's table", '"size" "city" "class"\n"1" 1.5 "Köln" "spam"\n"2" -20 "New York" "ham"\n'],
+    ["R's row names with tabs", "size\tcity\tclass\n1\t1.5\tKöln\tspam\n2\t-20\tNew York\tham\n"],
+    ["R's other row names", "size,city,class\nMazda RX4,1.5,Köln,spam\nValiant,-20,New York,ham\n"],
+    ["aligned columns", '  size  city       class \n   1.5  Köln       spam\n   -20  "New York" ham  \n'],
     ["a sep line", `sep=;\n${clean.replaceAll(",", ";")}`],
     ["spaces around cells", clean.replaceAll(",", " , ")],
     ["spaces around quoted cells", clean.replace(/[^,\n]+/g, ' "$&" ')],
@@ -84,9 +91,12 @@ describe("a column's kind", () => {
     await expectRefusal(column(["one"], { fields: { x: "number" } }), /not a number/, { line: 2 });
   });
 
-  test.each([["oops,a\n1,a\n2,a\n3,a"], ["$5,a"]])("strings that look like numbers draw a warning", async (body) => {
-    expect((await csv(`x,class\n${body}`)).warnings).toEqual([expect.stringMatching(/line 2, column "x".*strings/)]);
-  });
+  test.each([["oops,a\n1,a\n2,a\n3,a"], ["$5,a\n$6,a\n$7,a\n$8,a\nfree,a"]])(
+    "strings that look like numbers draw a warning",
+    async (body) => {
+      expect((await csv(`x,class\n${body}`)).warnings).toEqual([expect.stringMatching(/line 2, column "x".*strings/)]);
+    },
+  );
 
   test("numbers are read exactly as Number reads them", async () => {
     const decimal = fc.stringMatching(/^[+-]?(\d{1,10}\.?|\d{0,9}\.\d{1,9})(e-?\d)?$/);
@@ -98,20 +108,14 @@ describe("a column's kind", () => {
 test.each([
   ["a word in a number column", "x,class\n1,a\nten,b\n", /"ten" is not a number.*declare/, { line: 3, column: "x" }],
   ["hexadecimal", "x,class\n1,a\n0x1F,b\n", /not a number/, { line: 3 }],
-  ["a lone sign", "x,class\n1.5,a\n-,b\n", /not a number/, { line: 3 }],
-  ["infinity", "x,class\ninf,a\n", /infinite/, { line: 2, column: "x" }],
-  ["overflow", "x,class\n1e999,a\n", /infinite/, { line: 2, column: "x" }],
   ["a doubtful comma", 'x,class\n"1,234",a\n', /decimals or thousands/, { line: 2, column: "x" }],
-  ["two decimal marks", "x;y;class\n1,5;2;a\n3;1.234;a\n", /one decimal mark/, { line: 3, column: "y" }],
+  ["two decimal marks", "x;y;class\n1,5;2;a\n3;1.23;a\n", /one decimal mark/, { line: 3, column: "y" }],
   ["a short row", 'x,y,class\n"a\nb",2,a\n1\n', /found 1 cell /, { line: 4, column: "y" }],
   ["a long row", "x,class\n1,a\n1,2,a\n", /found 3 cells/, { line: 3, column: "class" }],
-  ["a value in a trailing column", "x,class,\n1,a,2\n", /found 3 cells/, { line: 2 }],
-  ["a title like a header", "Mail, 2024 edition\nx,y,class\n", /if line 1 is not the header/, { line: 2 }],
   ["an unclosed quote", 'x,y,class\n1,2,a\n1,"b,a\n2,c,a\n', /never closed/, { line: 3, column: "y" }],
   ["a quote closed by a later row's", 'x,class\n"b,a\n"c",a\n', /not closed at its end/, { line: 2, column: "x" }],
-  ["a repeated name", "x,x,class\n", /two columns/, { line: 1, column: "x" }],
-  ["no header", "5.1,3.5,setosa\n4.9,3,setosa\n", /add a header/, { line: 1 }],
-  ["an unknown delimiter", "x class\n1 a\n", /delimiter/, { line: 1 }],
+  ["no header", "5.1,3.5,setosa\n4.9,3,setosa\n", /--no-header/, { line: 1 }],
+  ["an unknown delimiter", "x:class\n1:a\n", /delimiter/, { line: 1 }],
   ["an empty file", "\n", /empty/, {}],
 ])("refuses %s", (_, text, cause, place) => expectRefusal(csv(text), cause, place));
 

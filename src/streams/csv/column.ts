@@ -1,13 +1,6 @@
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import {
-  describeDoubt,
-  isAmount,
-  isMissing,
-  isMissingNumber,
-  isNumber,
-  type NumberReader,
-} from "../numbers.js";
+import { describeDoubt, isAmount, isMissing, isMissingNumber, isNumber, type NumberReader } from "../numbers.js";
 import type { Sample } from "./sample.js";
 
 /** So many numbers straight after a column's first value suggest that it was a slip. */
@@ -114,7 +107,9 @@ export class Column {
     if (isMissingNumber(text)) return;
     if (isAmount(text) && !IP_ADDRESS.test(text)) {
       if (++doubt.numbersSince < NUMBERS_BEFORE_WARNING) return;
-      const word = isAmount(doubt.word) ? this.sample.valuesAt(this.position).find((value) => !isAmount(value)) : undefined;
+      const word = isAmount(doubt.word)
+        ? this.sample.valuesAt(this.position).find((value) => !isAmount(value))
+        : undefined;
       const cause = `${quote(word ?? doubt.word)} stands among numbers, so the column is read as strings`;
       this.#warn(cause, "category", doubt.line);
     }

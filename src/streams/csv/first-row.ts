@@ -30,7 +30,13 @@ export function headsNumbers(first: Cells, rows: readonly Cells[]): boolean {
 }
 
 /** Refuses a header that is plainly a row of data, and warns of one that may be. */
-export function checkIsHeader(names: Cells, following: readonly Cells[], sample: Sample, reading: Reading, line: number): void {
+export function checkIsHeader(
+  names: Cells,
+  following: readonly Cells[],
+  sample: Sample,
+  reading: Reading,
+  line: number,
+): void {
   if (reading.header || names.some((name) => isExpected(name, reading))) return;
   const numbers = names.filter(isAmount);
   // Data frames number their unnamed columns from 0.
@@ -51,5 +57,6 @@ export function checkIsHeader(names: Cells, following: readonly Cells[], sample:
   // A column may be named for one of its values, as "spam" is, so that alone proves nothing.
   if (recurring.length > 0 && recurring.length + alike.length > 1) throw refusal;
   const sign = recurring[0] ?? alike[0];
-  if (sign !== undefined) reading.warn(`this may be a row, as ${quote(sign)} is like the values below; ${remedy}`, line);
+  if (sign !== undefined)
+    reading.warn(`this may be a row, as ${quote(sign)} is like the values below; ${remedy}`, line);
 }

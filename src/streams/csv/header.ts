@@ -42,7 +42,7 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
   if (hasHeader && !skipped) checkIsHeader(written, following, sample, reading, line);
   if (named === 1 && cells.length === 1 && reading.label !== false) {
     const reason = `found only the column ${quote(cells[0])}; the delimiter must be a comma, semicolon, tab, | or space`;
-    throw new FileError(`${reason}, and in --format tsv a tab`, reading.file, line);
+    throw new FileError(`${reason}, and all but a tab need --format csv`, reading.file, line);
   }
 
   const all = distinctNames(
@@ -50,7 +50,9 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
     reading,
     line,
   );
-  const filled = (named < cells.length ? sample.rows : []).map((row) => Math.min(countFilled(row) - skipped, cells.length)).sort((a, b) => a - b);
+  const filled = (named < cells.length ? sample.rows : [])
+    .map((row) => Math.min(countFilled(row) - skipped, cells.length))
+    .sort((a, b) => a - b);
   const isAsked = (name: string) => name === reading.label || reading.fields.has(name);
   const names = all.slice(0, Math.max(named, filled.at(-1) ?? 0, all.findLastIndex(isAsked) + 1));
   // Stray cells past the last name make columns, but no label.

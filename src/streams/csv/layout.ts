@@ -71,7 +71,7 @@ export function findLayout(
 function isTitle(layout: Layout, reading: Reading): boolean {
   const { cells, following } = layout;
   const [next = [], ...others] = following;
-  if (countFilled(cells) === 1) return reading.header !== false || cells.length === 1 || !isNumeric(cells);
+  if (countFilled(cells) === 1) return reading.header !== false || cells.length === 1;
   if (cells.filter(Boolean).length === 1 && following.length > 0 && !fitsRows(layout)) return true;
   // A title with a delimiter in it is narrower than the header below.
   if (countFilled(next) <= countFilled(cells) || cells.some((name) => isExpected(name, reading))) return false;

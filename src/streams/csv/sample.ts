@@ -1,8 +1,8 @@
+import { FILE_LIMITS } from "../limits.js";
 import { isMissingNumber } from "../numbers.js";
 import { RecordSplitter } from "./records.js";
 
 const SAMPLE_ROWS = 1_000;
-const SAMPLE_LENGTH = 60_000;
 
 export type Cells = readonly string[];
 
@@ -35,7 +35,7 @@ export class Sample {
     private readonly width: number,
     private readonly header: Cells,
   ) {
-    this.#text = body.slice(0, body.indexOf("\n", SAMPLE_LENGTH) + 1 || undefined);
+    this.#text = body.slice(0, body.indexOf("\n", FILE_LIMITS.csvSampleLength) + 1 || undefined);
     this.mayHoldLongIds = /(?<![.\d])\d{16}/.test(this.#text);
   }
 
