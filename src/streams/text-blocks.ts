@@ -17,7 +17,8 @@ export async function* textBlocks(pieces: AsyncIterable<string>, file: string): 
     if (unfinished.length + (end > 0 ? text.indexOf("\n") : text.length) > FILE_LIMITS.rowLength) {
       throw new FileError(`the line is longer than ${FILE_LIMITS.rowLength} characters`, file, line);
     }
-    const isShortStart = line === 1 && !text.endsWith("\n") && unfinished.length + end < FILE_LIMITS.csvSampleLength;
+    const isShortStart =
+      line === 1 && !text.endsWith("\n") && unfinished.length + text.length < FILE_LIMITS.csvSampleLength;
     if (isShortStart) {
       // Readers judge a file by its first block, and the rest of a line is sure to follow soon.
       unfinished += text;
