@@ -39,15 +39,8 @@ export function rowObjects(rows: Rows, from = 0, to = rows.length): Row[] {
   const { names, columns } = rows;
   const template = templates.get(names) ?? new RowTemplate(names);
   templates.set(names, template);
-  const records: Row[] = [];
-  for (let row = from; row < to; row++) {
-    const record = template.create();
-    for (let place = 0; place < names.length; place++) {
-      const value = columns[place][row];
-      if (value !== 0) record[names[place]] = Number.isNaN(value) ? null : value;
-    }
-    records.push(record);
-  }
+  const records = new Array<Row>(Math.max(0, to - from));
+  for (let row = from; row < to; row++) records[row - from] = template.createFrom(columns, row);
   return records;
 }
 
