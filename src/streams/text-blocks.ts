@@ -9,17 +9,26 @@ export async function* textBlocks(pieces: AsyncIterable<string>, file: string): 
   let endedInCr = false;
   for await (const piece of pieces) {
     // A CRLF can straddle two pieces.
-    const text = (endedInCr ? piece.replace(/^\n/, "") : piece).replace(/\r\n?/g, "\n");
+    const own = endedInCr ? piece.replace(/^\n/, "") : piece;
+    const text = own.includes("\r") ? own.replace(/\r\n?/g, "\n") : own;
     endedInCr = piece.endsWith("\r");
     const end = text.lastIndexOf("\n") + 1;
     // A piece is far shorter than the limit, so only the line that it continues can be too long.
     if (unfinished.length + (end > 0 ? text.indexOf("\n") : text.length) > FILE_LIMITS.rowLength) {
       throw new FileError(`the line is longer than ${FILE_LIMITS.rowLength} characters`, file, line);
     }
+    const isShortStart =
+      line === 1 && !text.endsWith("\n") && unfinished.length + text.length < FILE_LIMITS.csvSampleLength;
+    if (isShortStart) {
+      // Readers judge a file by its first block, and the rest of a line is sure to follow soon.
+      unfinished += text;
+      continue;
+    }
     if (end > 0) {
       // `join` makes one flat string. With `+`, every character would be read through an indirection.
-      yield { text: [unfinished, text.slice(0, end)].join(""), line };
-      line += countLineBreaks(text);
+      const block = [unfinished, text.slice(0, end)].join("");
+      yield { text: block, line };
+      line += countLineBreaks(block);
       unfinished = "";
     }
     unfinished += text.slice(end);
