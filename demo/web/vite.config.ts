@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 
 const POLICY = [
@@ -21,7 +20,6 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   base: "./",
   plugins: [contentSecurityPolicy],
-  resolve: { alias: { "node:events": fileURLToPath(new URL("worker/node-events.ts", import.meta.url)) } },
   server: { host: "127.0.0.1" },
   preview: { host: "127.0.0.1" },
   worker: { format: "es" },

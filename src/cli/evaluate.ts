@@ -18,7 +18,7 @@ import { ReplayWarnings } from "./replay-warnings.js";
 import { ReportFile } from "./report/report-file.js";
 import type { Run } from "./report/run.js";
 import { dailyLine, jsonLine, summaryLine, tableLines } from "./results-table.js";
-import { LabelOrder, SORTED_NOTE } from "./sorted/label-order.js";
+import { LabelRuns, SORTED_NOTE } from "./sorted/label-runs.js";
 import { printLine, printNotice } from "./terminal.js";
 import { Lane, type Outcome } from "./threads/lane.js";
 import { Lanes, shareOut } from "./threads/lanes.js";
@@ -63,7 +63,7 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
   // The learners share their rows and their rules for waiting, so one stands for all.
   const replay = models[0] instanceof EventClassifier ? new ReplayWarnings(models[0]) : undefined;
   const hint = replay ? undefined : new EventHint();
-  const order = new LabelOrder();
+  const order = new LabelRuns();
   let source: BatchSource;
   let output: PredictionsFile | undefined;
   let outcomes: Outcome[];
@@ -108,10 +108,9 @@ async function evaluateFile(argument: string | undefined, flags: EvaluateFlags):
   const { labelColumn } = source;
   // First, so that the figures of a long run survive a report that cannot be saved.
   printResults(results, labelColumn, lane.topK, flags);
-  const note = decisionNote(models.map(({ options }) => options));
-  if (note !== undefined) printNotice(note);
-  if (order.isSorted) printNotice(`note: ${SORTED_NOTE}`);
-  hint?.print();
+  printNotice(decisionNote(models.map(({ options }) => options)));
+  if (order.isSorted) printNotice(SORTED_NOTE);
+  printNotice(hint?.line());
   output?.save();
   reportFile?.write(
     outcomes.map(({ result, details }, i) => ({ result, options: models[i].options, ...details }) as Run),

@@ -6,6 +6,7 @@ import type { FieldKind } from "../index.js";
 import { FileError, locate, quote, quoteList } from "../streams/file-error.js";
 import type { FileBatch } from "../streams/format-reader.js";
 import { formatByExtension } from "../streams/formats.js";
+import { isMissingNumber } from "../streams/numbers.js";
 import { type BatchSource, withObjects } from "../streams/parse-rows.js";
 import type { RowBatch } from "../streams/read-rows.js";
 import type { EventFlags } from "./event-flags.js";
@@ -63,6 +64,7 @@ export class EventColumns {
         // JSON Lines has no header, and an entity may first come late in the file.
         if (name === this.#time || !this.#isJson) throw new FileError(this.#absence(name, columns), this.#file);
       }
+      this.#clearMissingIds(batch);
       yield batch;
     }
     if (columns === undefined) return;
@@ -84,6 +86,17 @@ export class EventColumns {
         throw error instanceof Refusal ? new FileError(error.message, this.#file, lines[index], time) : error;
       }
     });
+  }
+
+  /** Otherwise all the rows that say `NULL` would share one entity's history. */
+  #clearMissingIds({ rows }: RowBatch): void {
+    for (const name of this.#names) {
+      if (name === this.#time) continue;
+      for (const row of rows as Fields[]) {
+        const id = row[name];
+        if (typeof id === "string" && isMissingNumber(id)) row[name] = null;
+      }
+    }
   }
 
   get #isJson(): boolean {

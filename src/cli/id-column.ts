@@ -1,6 +1,6 @@
 import { isMissingValue } from "../features/flatten.js";
 import type { FieldKind, FieldValue } from "../index.js";
-import { NumberReader } from "../streams/numbers.js";
+import { type NumberConventions, NumberReader } from "../streams/numbers.js";
 import type { RecordRow } from "../streams/row-template.js";
 import { isTable, type Rows } from "../streams/table.js";
 
@@ -12,9 +12,9 @@ export class IdColumn {
   constructor(
     readonly column: string,
     kinds: Readonly<Record<string, FieldKind>>,
-    file: string,
+    conventions: NumberConventions,
   ) {
-    this.#numbers = kinds[column] === "number" ? new NumberReader(file) : undefined;
+    this.#numbers = kinds[column] === "number" ? new NumberReader(conventions) : undefined;
   }
 
   /** Gives each row's id, and leaves in the row what the model expects there. */

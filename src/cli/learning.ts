@@ -10,7 +10,7 @@ import type { Model } from "./model.js";
 import { ReplayWarnings } from "./replay-warnings.js";
 import { atLines } from "./row-lines.js";
 import { DiskShuffle } from "./sorted/disk-shuffle.js";
-import { LabelOrder } from "./sorted/label-order.js";
+import { LabelRuns } from "./sorted/label-runs.js";
 
 /** Gives a model the rows of one file. */
 export interface Learning {
@@ -31,7 +31,7 @@ const SHUFFLED =
  * class alone. Rows therefore wait on disk until the file shows that it is not sorted, which most do at once.
  */
 class RowLearning implements Learning {
-  readonly #order = new LabelOrder();
+  readonly #order = new LabelRuns();
   readonly #waiting = new DiskShuffle();
 
   constructor(

@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import { MAX_LISTED_FIELDS } from "../features/limits.js";
 import { isSparseVector } from "../features/sparse-writer.js";
 import type { Row } from "../index.js";
+import { locate } from "../streams/file-error.js";
+import type { Reading } from "../streams/format-reader.js";
 import type { RecordRow } from "../streams/row-template.js";
 import { isTable, keepColumns, type Rows } from "../streams/table.js";
 import { ColumnCheck } from "./column-check.js";
@@ -51,7 +53,9 @@ async function predict(argument: string | undefined, flags: PredictFlags): Promi
   const leftOut = [...roles.ignore, roles.label, roles.weight].filter((column) => column !== undefined);
   const isInput = inputTest(model, leftOut, flags.id);
   const progress = await Progress.create();
-  const ids = flags.id === undefined ? undefined : new IdColumn(flags.id, kinds, name);
+  const warn: Reading["warn"] = (reason, line, column) => progress.warn(locate(reason, name, line, column));
+  const ids =
+    flags.id === undefined ? undefined : new IdColumn(flags.id, kinds, { file: name, decimal: flags.decimal, warn });
   const events = new EventColumns(model, file, flags, progress.warn);
   const columns = new ColumnCheck(name, fields, progress.warn, {
     id: flags.id,

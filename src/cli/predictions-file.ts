@@ -3,9 +3,9 @@ import { dirname, resolve } from "node:path";
 import type { Label, Prediction } from "../index.js";
 import { AtomicFile } from "./atomic-file.js";
 import { fileFailure } from "./file-failure.js";
+import { printable } from "./printable.js";
 import { checkSparesInput } from "./same-file.js";
 import { type Span, Spool } from "./spool.js";
-import { printable } from "./terminal.js";
 
 const BUFFER_CHARACTERS = 1 << 16;
 /** These stand for a file that is already open, which a rename would take away from its writer. */

@@ -1,22 +1,5 @@
 import { once } from "node:events";
-
-/**
- * Names come from users' files, and a terminal obeys the control characters in them. The escapes are JSON's, so a
- * line of JSON keeps its meaning.
- */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-/** Quotes text so that it can be pasted into a shell as one word, even after `printable`. */
-export function shellWord(text: string): string {
-  if (/^[\w@+:,./-]+$/.test(text)) return text;
-  if (printable(text) === text) return `'${text.replaceAll("'", "'\\''")}'`;
-  return `$'${printable(text.replace(/['\\]/g, "\\$&"))}'`;
-}
+import { printable } from "./printable.js";
 
 /** One line of results. */
 export function printLine(line: string): void {
@@ -28,7 +11,7 @@ export async function printLines(lines: readonly string[]): Promise<void> {
   if (!process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(""))) await once(process.stdout, "drain");
 }
 
-/** One line that is no result, such as a warning or an error. */
-export function printNotice(line: string): void {
-  process.stderr.write(`${printable(line)}\n`);
+/** One line that is no result, such as a warning or an error, if there is one. */
+export function printNotice(line: string | undefined): void {
+  if (line !== undefined) process.stderr.write(`${printable(line)}\n`);
 }

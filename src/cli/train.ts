@@ -20,7 +20,7 @@ import { loadModel } from "./model-file.js";
 import { Progress } from "./progress.js";
 import { count } from "./results-table.js";
 import { checkSparesInput } from "./same-file.js";
-import { printLine } from "./terminal.js";
+import { printLine, printNotice } from "./terminal.js";
 
 interface TrainFlags extends FileFlags, LearnerFlags, EventFlags, ClassFlags {
   model: string;
@@ -107,7 +107,7 @@ async function train(argument: string | undefined, flags: TrainFlags): Promise<v
   // The model goes last: if it has not been replaced, the command can be run again without learning a row twice.
   AtomicFile.replace(contents.set(output, model.save({ metadata })));
   printLine(summary(source.labelColumn, tally, `${flags.model} has learned ${count(learned)} in all`));
-  hint?.print();
+  printNotice(hint?.line());
 }
 
 function openModel({ path, existed }: AtomicFile, flags: TrainFlags): Model {

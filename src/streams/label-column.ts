@@ -22,6 +22,15 @@ export function nameAtPosition(name: string, columns: readonly string[]): string
   return isPositionalName(name) ? columns[Number(name.slice("column ".length)) - 1] : undefined;
 }
 
+/** Puts names in place of the positions to ignore. A model remembers those of another file, so its fields are kept. */
+export function withIgnoredNames(reading: Reading, columns: readonly string[]): Reading {
+  const named = (name: string): string => {
+    const placed = columns.includes(name) ? undefined : nameAtPosition(name, columns);
+    return placed === undefined || reading.fields.has(placed) ? name : placed;
+  };
+  return { ...reading, ignore: new Set([...reading.ignore].map(named)) };
+}
+
 export function hasLabelName(column: string): boolean {
   return /^(class|label)$/i.test(column);
 }

@@ -52,10 +52,10 @@ class FeatureReader {
   readonly #numbers: NumberReader;
   readonly #ignored: Set<number>;
 
-  constructor({ file, ignore }: Reading) {
-    this.#file = file;
-    this.#numbers = new NumberReader(file);
-    this.#ignored = new Set([...ignore].map(parseIndex));
+  constructor(reading: Reading) {
+    this.#file = reading.file;
+    this.#numbers = new NumberReader(reading);
+    this.#ignored = new Set([...reading.ignore].map(parseIndex));
   }
 
   read(pairs: readonly string[], line: number): SparseVector {

@@ -1,3 +1,5 @@
+import { type Rows, rowObjects } from "./table.js";
+
 /** A column that would make a better label than the last. */
 export interface LikelyLabel {
   name: string;
@@ -8,6 +10,7 @@ export interface LikelyLabel {
 const TELLING_NAME =
   /(^|[^a-z])(fraud\w*|spam|target|label|class|outcome|churn\w*|default\w*|anomaly|attack|y)($|[^a-z])/i;
 const MOST_CLASSES = 10;
+const SAMPLE_ROWS = 1000;
 
 const isTellingValue = (value: string): boolean => /^(spam|ham|fraud|benign|attack)$/i.test(value);
 
@@ -24,4 +27,17 @@ export function findLikelyLabel(
   const plain = telling.findLast(({ classes }) => classes.length <= 2);
   const likely = plain ?? telling.at(-1) ?? columns.findLast(({ classes }) => classes.length === 2);
   return likely && { name: likely.name, isPlain: likely === plain };
+}
+
+/** For a reader that keeps no sample of its cells: judges by the first rows that it made. */
+export function findLikelyLabelIn(rows: Rows): LikelyLabel | undefined {
+  const values = new Map<string, string[]>();
+  for (const row of rowObjects(rows, 0, Math.min(rows.length, SAMPLE_ROWS))) {
+    for (const [name, value] of Object.entries(row)) {
+      if (typeof value === "object") continue;
+      if (!values.get(name)?.push(String(value))) values.set(name, [String(value)]);
+    }
+  }
+  const columns = [...values.values()];
+  return findLikelyLabel([...values.keys()], (place) => columns[place]);
 }

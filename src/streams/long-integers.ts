@@ -3,7 +3,7 @@ import type { Reading } from "./format-reader.js";
 
 /** Digits that a double would round, so that two ids could become one. */
 export function isLongInteger(text: string): boolean {
-  return text.length > 15 && /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
+  return text.length > 15 && /^[+-]?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
 }
 
 /** For a column that began with numbers, and so cannot turn into categories. */

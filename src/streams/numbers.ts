@@ -51,7 +51,7 @@ export function isAmount(text: string): boolean {
   return isNumber(text) || parseAmount(text) !== undefined;
 }
 
-interface NumberConventions extends Partial<Pick<Reading, "decimal" | "warn">> {
+export interface NumberConventions extends Pick<Reading, "file" | "decimal" | "warn"> {
   /** Spreadsheets write semicolons where the comma is taken by decimals, so `1.250` may be a whole number. */
   hasSemicolons?: boolean;
 }
@@ -62,11 +62,7 @@ export class NumberReader {
   mark: DecimalMark | undefined;
   #sawInfinity = false;
 
-  /** An infinity is missing if there is a way to `warn` of it, and otherwise an error. */
-  constructor(
-    private readonly file: string,
-    readonly conventions: NumberConventions = {},
-  ) {
+  constructor(readonly conventions: NumberConventions) {
     this.mark = conventions.decimal;
   }
 
@@ -89,7 +85,7 @@ export class NumberReader {
 
   read(text: string, line: number, column: string): number | null {
     const value = this.readIfClear(text, line, column);
-    if (value === undefined) throw new FileError(describeDoubt(text), this.file, line, column);
+    if (value === undefined) throw new FileError(describeDoubt(text), this.conventions.file, line, column);
     return value;
   }
 
@@ -101,9 +97,11 @@ export class NumberReader {
     const truth = truthOf(text);
     if (truth !== undefined) return truth;
     const value = INFINITE.test(text) ? Number.POSITIVE_INFINITY : this.#readMarked(text, plain, line, column);
-    if (value === undefined || Number.isFinite(value)) return value;
+    return value === undefined || Number.isFinite(value) ? value : this.readInfinity(text, line, column);
+  }
+
+  readInfinity(text: string, line: number, column: string): null {
     const { warn } = this.conventions;
-    if (warn === undefined) throw new FileError(`${quote(text)} is infinite`, this.file, line, column);
     if (!this.#sawInfinity) warn(`${quote(text)} and any other infinite value are read as missing`, line, column);
     this.#sawInfinity = true;
     return null;
@@ -116,7 +114,7 @@ export class NumberReader {
         : { point: plain, comma: text.includes(".") ? Number.NaN : plain, isMoney: false };
     if (amount === undefined) {
       const reason = `${quote(text)} is not a number; if the column holds words, declare its kind as category or text`;
-      throw new FileError(`${reason} with --field`, this.file, line, column);
+      throw new FileError(`${reason} with --field`, this.conventions.file, line, column);
     }
     const { point, comma, isMoney } = amount;
     if (point === comma) return point;
@@ -131,7 +129,12 @@ export class NumberReader {
       ? ["--decimal gives", "give the other mark"]
       : ["earlier numbers show", "give the file's one decimal mark with --decimal"];
     const reason = `${quote(text)} is no number with the decimal ${this.mark} that ${source}; ${remedy}`;
-    throw new FileError(`${reason}, or read the column as a category with --field`, this.file, line, column);
+    throw new FileError(
+      `${reason}, or read the column as a category with --field`,
+      this.conventions.file,
+      line,
+      column,
+    );
   }
 }
 

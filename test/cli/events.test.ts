@@ -87,6 +87,16 @@ describe("ids reach the model as they are written", () => {
   });
 });
 
+test("the marks of a missing value are no entity", () => {
+  const train = (name: string, marks: string[]) => {
+    const log = records(60).map((record, i) => (i % 2 ? { ...record, card: marks[i % marks.length] } : record));
+    write(`${name}.csv`, csv(log));
+    succeed(`train ${name}.csv ${EVENTS} ${QUICK} --model ${name}.model`);
+    return read(`${name}.model`);
+  };
+  expect(train("marked", ["NULL", "-", "None", "\\N", "N/A"])).toEqual(train("blank", [""]));
+});
+
 describe("a model of events", () => {
   test("train makes one, with the labels that were still held back", () => {
     const flags = `${QUICK} ${EVENTS} --delay 45d --predict-only small.model`;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DiskShuffle } from "../../src/cli/sorted/disk-shuffle.js";
-import { LabelOrder } from "../../src/cli/sorted/label-order.js";
+import { LabelRuns } from "../../src/cli/sorted/label-runs.js";
 import { Classifier } from "../../src/index.js";
 import { rowObjects } from "../../src/streams/table.js";
 import { csv, read, run, write } from "./workspace.js";
@@ -36,7 +36,7 @@ test.each([
   ["a very rare class", `${"a".repeat(500)}b`.repeat(2), false],
   ["bursts", ("a".repeat(500) + "b".repeat(20)).repeat(4), false],
 ])("tells whether labels are sorted: %s", (_, labels, isSorted) => {
-  const order = new LabelOrder();
+  const order = new LabelRuns();
   order.add([...labels]);
   expect(order.isSorted).toBe(isSorted);
 });

@@ -160,7 +160,6 @@ test.each([
 
 describe("the command", () => {
   test("npx skewstream evaluate scores a file", async () => {
-    // The quotes make the reader load papaparse.
     const rows = Array.from({ length: 600 }, (_, index) =>
       index % 10 ? `${index % 50},"fine"` : `${900 + index},"fraud"`,
     );

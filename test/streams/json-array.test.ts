@@ -21,12 +21,15 @@ test.each([
   }
 });
 
+const piece = (text) => ({ bytes: Buffer.from(text), bytesRead: 0, totalBytes: undefined });
+
 test.each(["\n", "\r\n", "\r"])("an array may be cut anywhere, with lines that end in %j", async (end) => {
   async function* characters() {
-    for (const text of pretty.replaceAll("\n", end)) yield { text, bytesRead: 0, totalBytes: undefined };
+    for (const text of pretty.replaceAll("\n", end)) yield piece(text);
   }
   const found = [];
-  for await (const batch of await parseRows(characters(), "rows.json", {})) found.push([batch.rows[0], batch.lines[0]]);
+  for await (const batch of await parseRows({ stream: characters }, "rows.json", {}))
+    found.push([batch.rows[0], batch.lines[0]]);
   expect(found).toEqual([
     [rows[0], 2],
     [rows[1], 9],
@@ -38,13 +41,13 @@ test("an endless line is streamed, and closed when the loop ends", async () => {
   async function* endless() {
     const record = `{"s":"${"x".repeat(50_000)}","class":"a"},`;
     try {
-      for (let text = "["; ; text = record) yield { text, bytesRead: 0, totalBytes: undefined };
+      for (let text = "["; ; text = record) yield piece(text);
     } finally {
       isClosed = true;
     }
   }
   let count = 0;
-  for await (const _ of await parseRows(endless(), "rows.json", {})) if (++count === 400) break;
+  for await (const _ of await parseRows({ stream: endless }, "rows.json", {})) if (++count === 400) break;
   expect([count, isClosed]).toEqual([400, true]);
 });
 

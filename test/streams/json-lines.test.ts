@@ -103,7 +103,10 @@ test("Python's NaN and Infinity are missing, outside strings, and infinity draws
     { x: null, s: 'NaN " Infinity', tags: ["a"] },
     { x: null, "y.z": null, v: { indices: [1, 2], values: [Number.NaN, Number.NaN] } },
   ]);
-  expect([labels, warnings]).toEqual([[null, "a"], [expect.stringMatching(/line 2, column "x": infinity/)]]);
+  expect([labels, warnings]).toEqual([
+    [null, "a"],
+    [expect.stringMatching(/line 2, column "x": "Infinity" .* missing/)],
+  ]);
   await expectRefusal(jsonl(['{"x": 1Infinity}']), /one JSON object a line/);
 });
 

@@ -55,6 +55,16 @@ describe.each(Object.keys(writers))("%s", (format) => {
     expect(warnings).toEqual([expect.stringContaining('"Spam" and "spam"')]);
   });
 
+  test("names the likely label where the last column holds amounts", () => {
+    const rows = Array.from({ length: 300 }, (_, i) => [i % 30 ? "no" : "yes", i]);
+    return expectRefusal(read(["is_fraud", "amount"], rows), /most likely --label "is_fraud"/);
+  });
+
+  test.skipIf(format === "jsonl")("leaves out a column by its position", async () => {
+    const { rows } = await read(["a", "b", "class"], [["x", "y", "z"]], { ignore: ["column 1"] });
+    expect(rows).toEqual([{ b: "y" }]);
+  });
+
   test("refuses thousands of values", () =>
     expectRefusal(readLabels(Array.from({ length: 3000 }, (_, i) => i)), /--label/, { column: "class" }));
 });

@@ -35,13 +35,18 @@ test.each([
   ["1,3 1:1", /several labels/, "label"],
   ["spam 1:1", /not a number/, "label"],
   ["1 2:ten", /not a number/, "2"],
-  ["1 2:inf", /infinite/, "2"],
   ["1 2:1 3:1 2:1", /twice/, "2"],
   ["1 2:", /index:value/, undefined],
   ["1 25", /index:value/, undefined],
   ["1 -2:1", /index:value/, undefined],
   ["1 4294967296:1", /from 0 to 4294967295/, undefined],
 ])("refuses %s", (row, cause, column) => expectRefusal(libsvm(`1 1:1\n${row}`), cause, { line: 2, column }));
+
+test("an infinite value is missing, with one warning", async () => {
+  const { rows, warnings } = await libsvm("1 1:inf 2:-inf");
+  expect(rows).toEqual([{ indices: [1, 2], values: [Number.NaN, Number.NaN] }]);
+  expect(warnings).toEqual([expect.stringContaining("read as missing")]);
+});
 
 const entry = fc.tuple(
   fc.nat(2 ** 32 - 1),

@@ -1,6 +1,7 @@
 import { decisionNote } from "../../../src/cli/decision-note.js";
 import { EventHint } from "../../../src/cli/event-hint/hint.js";
 import { summaryLine } from "../../../src/cli/results-table.js";
+import { LabelRuns, SORTED_NOTE } from "../../../src/cli/sorted/label-runs.js";
 import { Evaluation, type EvaluationResult } from "../../../src/evaluate/index.js";
 import { Classifier, type FieldKind, RowError } from "../../../src/index.js";
 import { FileError } from "../../../src/streams/file-error.js";
@@ -110,6 +111,7 @@ async function evaluate(
   const evaluations = models.map((model) => new Evaluation(model));
   const hint = new EventHint();
   hint.add(head.rows);
+  const order = new LabelRuns();
   // A row can be refused until its chunk is learned, so the lines of the last chunk are kept.
   let lines: number[] = [];
   let rowsRead = 0;
@@ -117,6 +119,7 @@ async function evaluate(
     for (let batch: RowBatch | undefined = head; batch; batch = (await batches.next()).value) {
       lines = [...lines.slice(-chunkSize), ...batch.lines];
       rowsRead += batch.rows.length;
+      order.add(batch.labels);
       for (const evaluation of evaluations) evaluation.push(batch.rows, batch.labels);
     }
     for (const evaluation of evaluations) evaluation.finish();
@@ -134,10 +137,15 @@ async function evaluate(
     throw new FileError(reason, file.name);
   }
   const column = source.labelColumn === undefined ? "" : `label column ${JSON.stringify(source.labelColumn)}; `;
+  const notes = [
+    decisionNote(models.map(({ options }) => options)),
+    order.isSorted ? SORTED_NOTE : undefined,
+    hint.line(),
+  ];
   return {
     summary: `${file.name}: ${column}${summaryLine(results[0])}; chunks of ${chunkSize}`,
     results,
-    notes: [decisionNote(models.map(({ options }) => options)), hint.line()].filter((note) => note !== undefined),
+    notes: notes.filter((note) => note !== undefined),
     chunkSize,
   };
 }

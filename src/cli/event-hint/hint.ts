@@ -1,5 +1,5 @@
 import type { Rows } from "../../streams/table.js";
-import { printNotice, shellWord } from "../terminal.js";
+import { shellWord } from "../printable.js";
 import { ColumnSample } from "./column-sample.js";
 import { findIdColumns } from "./id-columns.js";
 import { findTimeColumns } from "./time-columns.js";
@@ -11,11 +11,6 @@ export class EventHint {
   /** Only the first rows are looked at. */
   add(rows: Rows): void {
     this.#sample.add(rows);
-  }
-
-  print(): void {
-    const line = this.line();
-    if (line !== undefined) printNotice(line);
   }
 
   /** The hint, if the rows have both a time and ids. */

@@ -1,4 +1,4 @@
-import { printable } from "../terminal.js";
+import { printable } from "../printable.js";
 
 const MAX_NAME_CHARACTERS = 60;
 

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { version } from "../../../package.json";
 import { decisionNote } from "../decision-note.js";
 import { count, whyUndefined } from "../results-table.js";
-import { SORTED_NOTE } from "../sorted/label-order.js";
+import { SORTED_NOTE } from "../sorted/label-runs.js";
 import { Html, html, nameOf, shorten, theClass } from "./html.js";
 import { probabilityCharts } from "./probability-charts.js";
 import type { Run, Setting } from "./run.js";

@@ -2,7 +2,8 @@ import { MAX_DENSE_COLUMNS } from "../../features/limits.js";
 import { warnOfAbsentColumns } from "../absent-columns.js";
 import { FileError } from "../file-error.js";
 import type { LabelledBatch, Reading, TextBlock } from "../format-reader.js";
-import { LabelReader } from "../label-column.js";
+import { LabelReader, withIgnoredNames } from "../label-column.js";
+import { findLikelyLabelIn } from "../likely-label.js";
 import { checkColumns } from "../limits.js";
 import { NumberReader } from "../numbers.js";
 import { RowTemplate } from "../row-template.js";
@@ -32,7 +33,7 @@ export async function* readArff(
       if (relation) {
         if (relation.add(tokens, line) >= FIELDS_IN_BATCH) yield relation.takeBatch();
       } else if (header.read(tokens, text.length, line)) {
-        relation = new Relation(header, reading, line);
+        relation = new Relation(header, withIgnoredNames(reading, [...header.names]), line);
       }
     }
     if (relation) yield relation.takeBatch();
@@ -53,15 +54,16 @@ class Relation {
     private readonly reading: Reading,
     line: number,
   ) {
-    const numbers = new NumberReader(reading.file);
+    const numbers = new NumberReader(reading);
     const columns = header.attributes.map((attribute, position) => new Column(attribute, position, numbers, reading));
     const labelColumn = chooseTarget(header, reading, line);
     const leftOut = new Set([...reading.ignore, ...unusedAttributes(header, labelColumn, reading, line)]);
     this.#splitter = new CellSplitter(header.attributes, reading);
-    this.#labels = new LabelReader(reading);
     this.#target = columns.find(({ name }) => name === labelColumn);
     this.#features = columns.filter(({ name }) => name !== labelColumn && !leftOut.has(name));
     this.#batch = { rows: [], labels: [], lines: [], labelColumn };
+    const firstRows = this.#batch.rows;
+    this.#labels = new LabelReader(reading, () => findLikelyLabelIn([...firstRows, ...this.#batch.rows]));
     if (this.#target) checkTarget(this.#target, reading);
     warnOfAbsentColumns((name) => header.names.has(name), reading, line);
   }

@@ -51,7 +51,7 @@ export class CsvBody {
   ) {
     const { delimiter, names, skipped, labelColumn, ignored, sample } = header;
     this.records = new RecordSplitter(delimiter, header.bodyLine, header.width);
-    this.numbers = new NumberReader(reading.file, { ...reading, hasSemicolons: delimiter === ";" });
+    this.numbers = new NumberReader({ ...reading, hasSemicolons: delimiter === ";" });
     this.columns = names
       .map((name, at) => new Column(name, skipped + at, sample, this.numbers, reading))
       .filter(({ name }) => name !== labelColumn && !ignored.has(name));

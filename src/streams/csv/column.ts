@@ -1,5 +1,6 @@
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
+import { isLongInteger } from "../long-integers.js";
 import { describeDoubt, isAmount, isMissing, isMissingNumber, isNumber, type NumberReader } from "../numbers.js";
 import type { Sample } from "./sample.js";
 
@@ -95,7 +96,7 @@ export class Column {
   #holdsIds(first: string, line: number): boolean {
     if (!this.sample.mayHoldLongIds || !INTEGER.test(first)) return false;
     const values = [first, ...this.sample.valuesAt(this.position)];
-    const long = values.filter((value) => value.length > 15 && !Number.isSafeInteger(Number(value)));
+    const long = values.filter(isLongInteger);
     if (long.length === 0 || !values.every((value) => INTEGER.test(value))) return false;
     if (2 * long.length < values.length) {
       this.#warn(`${quote(long[0])} is too long for a number, so the column is read as strings`, "number", line);

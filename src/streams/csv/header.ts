@@ -1,7 +1,7 @@
 import { warnOfAbsentColumns } from "../absent-columns.js";
 import { FileError, quote, quoteList } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { chooseLabel, nameAtPosition, positionalName } from "../label-column.js";
+import { chooseLabel, nameAtPosition, positionalName, withIgnoredNames } from "../label-column.js";
 import { checkColumns } from "../limits.js";
 import { checkIsHeader, countFilled } from "./first-row.js";
 import type { Layout } from "./layout.js";
@@ -57,7 +57,7 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
   const names = all.slice(0, Math.max(named, filled.at(-1) ?? 0, all.findLastIndex(isAsked) + 1));
   // Stray cells past the last name make columns, but no label.
   const usual = Math.max(named, filled[(filled.length - 1) >> 1] ?? 0);
-  const ignored = new Set([...reading.ignore].map((name) => ignoredColumn(name, names, reading)));
+  const ignored = withIgnoredNames(reading, names).ignore;
   warnOfAbsentColumns(
     (name) => all.includes(name) || (reading.ignore.has(name) && nameAtPosition(name, all) !== undefined),
     reading,
@@ -88,12 +88,6 @@ function haveNames(rows: readonly Cells[], reading: Reading, line: number): bool
     reading.warn("the header is one cell short, so each row's first cell is taken as its name and left out", line);
   }
   return true;
-}
-
-/** A model remembers a position from another file, where it may not have been that of one of its fields. */
-function ignoredColumn(name: string, names: readonly string[], { fields }: Reading): string {
-  const placed = names.includes(name) ? undefined : nameAtPosition(name, names);
-  return placed === undefined || fields.has(placed) ? name : placed;
 }
 
 function distinctNames(names: readonly string[], reading: Reading, line: number): string[] {

@@ -1,7 +1,8 @@
-import type { NestedValue } from "../../features/row.js";
+import type { NestedValue, Row } from "../../features/row.js";
 import { FileError, quote, quoteList } from "../file-error.js";
 import type { LabelledBatch, Reading } from "../format-reader.js";
-import { findNamedLabel, hasLabelName } from "../label-column.js";
+import { findNamedLabel, hasLabelName, LabelReader } from "../label-column.js";
+import { findLikelyLabelIn } from "../likely-label.js";
 import { checkColumns } from "../limits.js";
 import { RowTemplate } from "../row-template.js";
 import { isWeightColumn } from "../weight-column.js";
@@ -20,18 +21,20 @@ export class Converter {
   readonly #values: ValueReader;
   readonly #unseenIgnored: Set<string>;
   #layout: Layout | undefined;
+  #firstRows: Row[] = [];
   #sawLabel = false;
 
   constructor(
     private readonly labelColumn: string | undefined,
     private readonly reading: Reading,
   ) {
-    this.#values = new ValueReader(reading);
+    this.#values = new ValueReader(reading, new LabelReader(reading, () => findLikelyLabelIn(this.#firstRows)));
     this.#unseenIgnored = new Set(reading.ignore);
   }
 
   convert(parsed: readonly JsonLine[]): LabelledBatch {
     const batch: LabelledBatch = { rows: [], labels: [], lines: [], labelColumn: this.labelColumn };
+    if (this.#firstRows.length === 0) this.#firstRows = batch.rows;
     for (const source of parsed) {
       const { keys, line } = source;
       if (!this.#layout || !sameKeys(keys, this.#layout.keys)) this.#layout = this.#layOut(keys, line);

@@ -1,7 +1,7 @@
 import type { FieldKind, NestedValue, SparseVector } from "../../features/row.js";
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { LabelReader } from "../label-column.js";
+import type { LabelReader } from "../label-column.js";
 import { isLongInteger, warnOfRounding } from "../long-integers.js";
 import { isMissing, isNumber, NumberReader } from "../numbers.js";
 import { JsonColumns, type JsonObject } from "./columns.js";
@@ -27,13 +27,15 @@ export class ValueReader {
   readonly #numbers: NumberReader;
   readonly #kinds: Map<string, FieldKind>;
   #sawQuotedNumber = false;
-  #sawInfinity = false;
   #sawRounding = false;
 
-  constructor(private readonly reading: Reading) {
+  constructor(
+    private readonly reading: Reading,
+    labels: LabelReader,
+  ) {
     this.#columns = new JsonColumns(reading);
-    this.#labels = new LabelReader(reading);
-    this.#numbers = new NumberReader(reading.file);
+    this.#labels = labels;
+    this.#numbers = new NumberReader(reading);
     this.#kinds = new Map(reading.fields);
   }
 
@@ -75,10 +77,7 @@ export class ValueReader {
   }
 
   #readInfinity(line: number, key: string): null {
-    if (!this.#sawInfinity)
-      this.reading.warn("infinity is read as missing, here and in the rest of the file", line, key);
-    this.#sawInfinity = true;
-    return null;
+    return this.#numbers.readInfinity("Infinity", line, key);
   }
 
   #readVector(vector: SparseVector, line: number, key: string): SparseVector {

@@ -4,8 +4,9 @@ import type { FieldValue, NestedValue, Row } from "../../features/row.js";
 import { FileError } from "../file-error.js";
 import type { LabelledBatch } from "../format-reader.js";
 import { LabelReader } from "../label-column.js";
+import { findLikelyLabelIn } from "../likely-label.js";
 import { NumberReader } from "../numbers.js";
-import type { Table, TableColumn } from "../table.js";
+import type { Rows, Table, TableColumn } from "../table.js";
 import { nestedLabel, type Selection } from "./selection.js";
 
 /** A run of one column's rows. */
@@ -18,11 +19,12 @@ export class BatchMaker {
   readonly #labelPlace: number;
   readonly #names: string[];
   readonly #isFlat: boolean;
+  #lastRows: Rows = [];
 
   constructor(private readonly selection: Selection) {
     const { columns, label, reading } = selection;
-    this.#labels = new LabelReader(reading);
-    this.#numbers = new NumberReader(reading.file);
+    this.#labels = new LabelReader(reading, () => findLikelyLabelIn(this.#lastRows));
+    this.#numbers = new NumberReader(reading);
     this.#labelPlace = columns.findIndex(({ name }) => name === label);
     this.#names = columns.map(({ name }) => name).filter((name) => name !== label);
     this.#isFlat = !columns.some(({ isNested }) => isNested);
@@ -34,6 +36,7 @@ export class BatchMaker {
     const { rows, labelCells } = this.#isFlat
       ? this.#table(cells as TableColumn[], lines)
       : this.#records(cells, lines);
+    this.#lastRows = rows;
     return { rows, labels: this.#readLabels(labelCells, lines), lines, labelColumn: this.selection.label };
   }
 

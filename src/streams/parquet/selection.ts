@@ -1,7 +1,7 @@
 import { warnOfAbsentColumns } from "../absent-columns.js";
 import { FileError } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { chooseLabel, hasLabelName } from "../label-column.js";
+import { chooseLabel, hasLabelName, nameAtPosition, withIgnoredNames } from "../label-column.js";
 import { checkColumns } from "../limits.js";
 import { isWeightColumn } from "../weight-column.js";
 import type { Column } from "./schema.js";
@@ -25,12 +25,10 @@ export class Selection {
     const columns = stored.filter(({ name, isIndex }) => !isIndex || isAskedFor(name));
     const names = columns.map(({ name }) => name);
     this.#flat = new Set(stored.flatMap(({ name, isNested }) => (isNested ? [] : [name])));
-    const named = (name: string): string =>
-      names.includes(name) ? name : (names[Number(/^column (\d+)$/.exec(name)?.[1]) - 1] ?? name);
+    const named = (name: string): string => (names.includes(name) ? name : (nameAtPosition(name, names) ?? name));
     this.reading = {
-      ...asked,
+      ...withIgnoredNames(asked, names),
       label: typeof asked.label === "string" ? named(asked.label) : asked.label,
-      ignore: new Set([...asked.ignore].map(named)),
       fields: new Map([...asked.fields].map(([name, kind]) => [named(name), kind])),
     };
     const holds = ({ name, isNested }: Column, inner: string | undefined) => isNested && liesIn(inner ?? "", name);

@@ -5,11 +5,11 @@ const LEAST_RATIO = 4;
 const LEAST_CHANGES_EXPECTED = 10;
 
 export const SORTED_NOTE =
-  "the rows are sorted by their label, so these figures mislead: each class is scored in one block, just after rows " +
-  "of its own are learned. Evaluate rows in order of time, or shuffled; train shuffles such a file itself";
+  "note: the rows are sorted by their label, so these figures mislead: each class is scored in one block, just after " +
+  "rows of its own are learned. Evaluate rows in order of time, or shuffled; train shuffles such a file itself";
 
 /** Finds out whether a file is sorted by its label. */
-export class LabelOrder {
+export class LabelRuns {
   readonly #rows = new Map<string, number>();
   #last: string | undefined;
   #runs = 0;
