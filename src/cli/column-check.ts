@@ -20,6 +20,7 @@ export class ColumnCheck {
   readonly #needsAField: boolean;
   #rows = 0;
   #finished = false;
+  #sawPositions = false;
 
   constructor(
     private readonly file: string,
@@ -49,7 +50,7 @@ export class ColumnCheck {
     if (this.#finished || this.#rows === 0) return;
     this.#finished = true;
     const subject = this.#rows === ROWS_SEARCHED ? `its first ${ROWS_SEARCHED} rows have` : "it has";
-    const isPositional = this.fields.length > 0 && this.fields.every(isPositionalName);
+    const isPositional = this.fields.length > 0 && this.fields.every(isPositionalName) && !this.#sawPositions;
     const hint = isPositional ? "; it learned from a file with no header, which --no-header reads" : "";
     if (!this.#hasAField) {
       const reason = `${subject} none of the model's fields, which are ${quoteList(this.fields)}`;
@@ -65,6 +66,7 @@ export class ColumnCheck {
 
   #see(names: readonly string[]): void {
     for (const name of names) this.#unseen.delete(name);
+    this.#sawPositions ||= names.some(isPositionalName);
   }
 
   get #hasAField(): boolean {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { FieldKind } from "../index.js";
 import { quote } from "../streams/file-error.js";
-import type { BatchSource } from "../streams/parse-rows.js";
+import type { BatchOptions, BatchSource } from "../streams/parse-rows.js";
 import { type Format, formatNames, type ReadOptions } from "../streams/read-rows.js";
 import { MAIL_FORMATS, type MailFormat } from "./mail/mail-flags.js";
 import type { Progress } from "./progress.js";
@@ -64,7 +64,8 @@ export function openFile(
     ignore = flags.ignore,
     weight,
     fields,
-  }: Pick<ReadOptions, "label" | "weight" | "ignore" | "fields">,
+    learnedLabel,
+  }: Pick<BatchOptions, "learnedLabel" | "label" | "weight" | "ignore" | "fields">,
 ): Promise<BatchSource> {
   const typed = [
     ...(flags.ignore ?? []),
@@ -75,6 +76,7 @@ export function openFile(
     // Mail never comes this way.
     format: flags.format as Format | undefined,
     label,
+    learnedLabel,
     weight,
     ignore,
     fields,

@@ -66,6 +66,7 @@ async function predict(argument: string | undefined, flags: PredictFlags): Promi
       ? await openUnlabelled(file, flags.format, progress)
       : await openFile(file, flags, progress, {
           label: false,
+          learnedLabel: roles.label,
           ignore: leftOut.filter((column) => column !== flags.id),
           fields: { ...kinds, ...events.kinds, ...(ids && { [ids.column]: "category" }) },
         });

@@ -33,6 +33,8 @@ export interface TextBlock {
 export interface Reading {
   readonly file: string;
   readonly label: string | false | undefined;
+  /** The label column of the file that a model learned from, if these rows are for it to predict. */
+  readonly learnedLabel?: string;
   /** It is read as a number field, and taken out of the rows afterwards. */
   readonly weight?: string;
   readonly fields: ReadonlyMap<string, FieldKind>;

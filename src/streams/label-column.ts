@@ -1,12 +1,13 @@
 import { LIMITS } from "../features/limits.js";
 import { FileError, quote, quoteList } from "./file-error.js";
 import type { Reading } from "./format-reader.js";
-import type { LikelyLabel } from "./likely-label.js";
+import { isOutcomeName, type LikelyLabel } from "./likely-label.js";
 import { isMissing, parseDecimal } from "./numbers.js";
 import { isWeightColumn } from "./weight-column.js";
 
 /** A column that was taken only for being the last is doubted at so many values. */
 const DOUBTFUL_CLASSES = 100;
+const DOUBTFUL_NUMBERS = 10;
 
 /** What a column with no name is called. Positions count from 0. */
 export function positionalName(position: number): string {
@@ -54,12 +55,24 @@ export function findNamedLabel(columns: readonly string[], reading: Reading, lin
 export function chooseLabel(columns: readonly string[], reading: Reading, line: number): string | undefined {
   const named = findNamedLabel(columns, reading, line);
   if (named !== undefined || reading.label === false) return named;
-  if (reading.label === undefined)
-    return columns.findLast((column) => !reading.ignore.has(column) && !isWeightColumn(column, reading.weight));
+  if (reading.label === undefined) return lastColumn(columns, reading, line);
   const placed = nameAtPosition(reading.label, columns);
   if (placed !== undefined) return placed;
   const reason = `there is no label column ${quote(reading.label)}; the columns are ${quoteList(columns)}`;
   throw new FileError(reason, reading.file, line);
+}
+
+function lastColumn(columns: readonly string[], reading: Reading, line: number): string | undefined {
+  const candidates = columns.filter((name) => !reading.ignore.has(name) && !isWeightColumn(name, reading.weight));
+  const [last, likely] = [candidates.at(-1), candidates.findLast(isOutcomeName)];
+  if (likely !== undefined && likely !== last) {
+    reading.warn(
+      `the last column is taken as the label; for another, give such as --label ${quote(likely)}`,
+      line,
+      last,
+    );
+  }
+  return last;
 }
 
 /** Turns the cells of the label column into class names. */
@@ -68,7 +81,7 @@ export class LabelReader {
     ["", null],
     ["?", null],
   ]);
-  readonly #byLowerCase = new Map<string, string>();
+  readonly #byPlainForm = new Map<string, string>();
   #numeric: boolean | undefined;
   #values = 0;
 
@@ -93,6 +106,7 @@ export class LabelReader {
     }
     if (++this.#values > LIMITS.classes) throw this.#tooMany(`${LIMITS.classes} different values`, line, column);
     if (this.#values === DOUBTFUL_CLASSES + 1) this.#doubtColumn(line, column);
+    if (this.#values === DOUBTFUL_NUMBERS + 1 && this.#numeric) this.#doubtNumbers(line, column);
     if (isMissing(text)) {
       this.reading.warn(`rows labelled ${quote(text)} are taken to have no label`, line, column);
       return null;
@@ -102,16 +116,31 @@ export class LabelReader {
     const isExact = Math.abs(value) <= Number.MAX_SAFE_INTEGER;
     this.#numeric ??= isExact;
     const label = this.#numeric && isExact ? String(value) : text.normalize();
-    const twin = this.#byLowerCase.get(label.toLowerCase()) ?? label;
-    this.#byLowerCase.set(label.toLowerCase(), twin);
+    const plain = label.toLowerCase().replace(/\.$/, "");
+    const twin = this.#byPlainForm.get(plain) ?? label;
+    this.#byPlainForm.set(plain, twin);
     if (twin !== label) {
-      this.reading.warn(`${quote(label)} and ${quote(twin)} differ only in case but are two classes`, line, column);
+      this.reading.warn(
+        `${quote(label)} and ${quote(twin)} differ only in case or a full stop, but are two classes`,
+        line,
+        column,
+      );
     }
     return label;
   }
 
+  #betterColumn(column: string): LikelyLabel | undefined {
+    return this.reading.label === undefined && !hasLabelName(column) ? this.findLikely?.() : undefined;
+  }
+
+  #doubtNumbers(line: number, column: string): void {
+    const likely = this.#betterColumn(column);
+    if (!likely?.hasClassNames) return;
+    this.reading.warn(`the last column is taken as the label, but holds many numbers; ${remedy(likely)}`, line, column);
+  }
+
   #doubtColumn(line: number, column: string): void {
-    const likely = this.reading.label === undefined && !hasLabelName(column) ? this.findLikely?.() : undefined;
+    const likely = this.#betterColumn(column);
     if (likely === undefined) return;
     const reason = `the last column is taken as the label, but has over ${DOUBTFUL_CLASSES} values; ${remedy(likely)}`;
     if (likely.isPlain) throw new FileError(reason, this.reading.file, line, column);

@@ -5,14 +5,23 @@ export interface LikelyLabel {
   name: string;
   /** Whether its name or its values say so, and not only their number. */
   isPlain: boolean;
+  /** Whether it holds values such as `spam` or `benign`. */
+  hasClassNames: boolean;
 }
 
 const TELLING_NAME =
   /(^|[^a-z])(fraud\w*|spam|target|label|class|outcome|churn\w*|default\w*|anomaly|attack|y)($|[^a-z])/i;
-const MOST_CLASSES = 10;
+const MOST_CLASSES = 50;
 const SAMPLE_ROWS = 1000;
 
-const isTellingValue = (value: string): boolean => /^(spam|ham|fraud|benign|attack)$/i.test(value);
+const isTellingValue = (value: string): boolean => /^(spam|ham|fraud|benign|attack|normal)\.?$/i.test(value);
+
+/** A name that is hardly ever a field's. */
+export function isOutcomeName(name: string): boolean {
+  return /^(is[_ ]?)?(fraud(ulent)?|spam|target|attack|anomaly|churn(ed)?)([_ ]?(bool|flag|label|found|reported))?$/i.test(
+    name,
+  );
+}
 
 /** Judges by each column's first values. A rare class may not be among them. */
 export function findLikelyLabel(
@@ -21,12 +30,13 @@ export function findLikelyLabel(
 ): LikelyLabel | undefined {
   const columns = names.map((name, place) => ({ name, classes: [...new Set(valuesOf(place))] }));
   const telling = columns.filter(({ name, classes }) => {
-    const isTelling = TELLING_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")) || classes.some(isTellingValue);
-    return classes.length > 0 && classes.length <= MOST_CLASSES && isTelling;
+    if (classes.length === 0 || classes.length > MOST_CLASSES) return false;
+    return TELLING_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")) || classes.some(isTellingValue);
   });
-  const plain = telling.findLast(({ classes }) => classes.length <= 2);
+  // Many a field is "normal" or not.
+  const plain = telling.findLast(({ classes }) => classes.length <= 2 && !classes.includes("normal"));
   const likely = plain ?? telling.at(-1) ?? columns.findLast(({ classes }) => classes.length === 2);
-  return likely && { name: likely.name, isPlain: likely === plain };
+  return likely && { name: likely.name, isPlain: likely === plain, hasClassNames: likely.classes.some(isTellingValue) };
 }
 
 /** For a reader that keeps no sample of its cells: judges by the first rows that it made. */

@@ -33,6 +33,8 @@ export interface ReadOptions {
   onProgress?(bytesRead: number, totalBytes: number | undefined): void;
 }
 
+export type BatchOptions = ReadOptions & Pick<Reading, "learnedLabel">;
+
 /** Can be iterated once. Ending the loop, early or not, closes the file. */
 export interface RowSource extends AsyncIterable<RowBatch> {
   readonly labelColumn: string | undefined;
@@ -57,7 +59,7 @@ async function* asObjects(batches: AsyncIterator<FileBatch>): AsyncGenerator<Row
   for await (const batch of { [Symbol.asyncIterator]: () => batches }) yield withObjects(batch);
 }
 
-export async function parseBatches(stored: StoredFile, file: string, options: ReadOptions): Promise<BatchSource> {
+export async function parseBatches(stored: StoredFile, file: string, options: BatchOptions): Promise<BatchSource> {
   const { weight } = options;
   const fields = new Map(Object.entries(options.fields ?? {}));
   const ignore = new Set(options.ignore);
@@ -68,6 +70,7 @@ export async function parseBatches(stored: StoredFile, file: string, options: Re
   const reading: Reading = {
     file,
     label: options.label,
+    learnedLabel: options.learnedLabel,
     weight,
     fields,
     ignore,

@@ -81,3 +81,12 @@ test("reads no further ahead than its output is taken", async () => {
   }
   expect(await takenAtWarning).toBeGreaterThan(taken / 2);
 });
+
+test("rows with no header may lack the label's cell, wherever it stood", () => {
+  const rows = Array.from({ length: 60 }, (_, i) => (i % 2 ? ["left", 100, i % 3] : ["right", i % 3, 100]));
+  write("first.csv", rows.join("\n"));
+  write("bare.csv", rows.map((row) => row.slice(1)).join("\n"));
+  succeed(["train", "first.csv", "--no-header", "--label", "column 1", "--model", "first.model"]);
+  const predict = (file: string) => run(`predict ${file} --no-header --model first.model`);
+  expect(predict("bare.csv")).toMatchObject({ stdout: predict("first.csv").stdout, stderr: "" });
+});

@@ -32,7 +32,11 @@ export function orders(length) {
 export const start = (args) => spawn(process.execPath, [CLI, ...args.split(" ")], { cwd });
 
 export function run(args, input) {
-  return spawnSync(process.execPath, [CLI, ...args.split(" ")], { cwd, input, encoding: "utf8" });
+  return spawnSync(process.execPath, [CLI, ...(Array.isArray(args) ? args : args.split(" "))], {
+    cwd,
+    input,
+    encoding: "utf8",
+  });
 }
 
 /** Standard output, of a run that must have no warning. */

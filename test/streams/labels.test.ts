@@ -55,6 +55,10 @@ describe.each(Object.keys(writers))("%s", (format) => {
     expect(warnings).toEqual([expect.stringContaining('"Spam" and "spam"')]);
   });
 
+  test("a full stop after a class's name draws a warning", async () => {
+    expect((await readLabels(["high", "high."])).warnings).toEqual([expect.stringContaining("full stop")]);
+  });
+
   test("names the likely label where the last column holds amounts", () => {
     const rows = Array.from({ length: 300 }, (_, i) => [i % 30 ? "no" : "yes", i]);
     return expectRefusal(read(["is_fraud", "amount"], rows), /most likely --label "is_fraud"/);

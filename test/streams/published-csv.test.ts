@@ -206,3 +206,28 @@ describe("booleans", () => {
     expect(await column(["TRUE", "False"], ",", { fields: { x: "number" } })).toEqual([1, 0]);
   });
 });
+
+describe("lines beside the header", () => {
+  const body = lines(8, (i) => `${i};${i}00;${i % 2}`);
+
+  test("skips several lines of a name and a value", async () => {
+    const { rows, warnings } = await csv(`Account;DE12\nPeriod;January\n\nday;amount;y\n${body}`);
+    expect([rows.length, rows[1], warnings.length]).toEqual([8, { day: 1, amount: 100 }, 2]);
+  });
+
+  test.each([
+    [undefined, { X1: 1, X2: 100 }, 2],
+    ["late", { age: 1, limit: 100 }, 1],
+  ])("of two rows of names, with the label %s, skips one", async (label, row, skipped) => {
+    const { rows, lines, warnings } = await csv(`X1;X2;Y\nage;limit;late\n${body}`, { label });
+    expect([rows[1], lines[0]]).toEqual([row, 3]);
+    expect(warnings).toEqual([expect.stringMatching(`line ${skipped}: .*second row of names`)]);
+  });
+});
+
+test.each([
+  [`amount,isFraud,isFlaggedFraud\n${lines(20, (i) => `${i},${i % 2},0`)}`, "isFraud"],
+  [`bytes,kind,difficulty\n${lines(40, (i) => `${i},${["normal", "smurf", "land"][i % 3]},${i % 20}`)}`, "kind"],
+])("warns where a column before the last looks like the label", async (text, likely) => {
+  expect((await csv(text)).warnings).toEqual([expect.stringContaining(`--label "${likely}"`)]);
+});

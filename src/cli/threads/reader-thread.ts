@@ -2,12 +2,12 @@ import { on } from "node:events";
 import { storedFile } from "../../streams/file-bytes.js";
 import type { FileBatch } from "../../streams/format-reader.js";
 import { givesTables } from "../../streams/formats.js";
-import { type BatchSource, parseBatches, type ReadOptions } from "../../streams/parse-rows.js";
+import { type BatchOptions, type BatchSource, parseBatches } from "../../streams/parse-rows.js";
 import type { ReaderNews, ReaderTask } from "./reader-worker.js";
 import { startThread, threadsFor } from "./start-thread.js";
 
 /** Reads a large file of tables on a thread of its own. Objects take as long to copy from one as to parse. */
-export async function readBatches(path: string, file: string, reading: ReadOptions): Promise<BatchSource> {
+export async function readBatches(path: string, file: string, reading: BatchOptions): Promise<BatchSource> {
   if (!givesTables(file, reading.format) || threadsFor(path) === 1)
     return parseBatches(storedFile(path, file), file, reading);
 

@@ -2,7 +2,7 @@ import { on } from "node:events";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { storedFile } from "../../streams/file-bytes.js";
 import type { FileBatch } from "../../streams/format-reader.js";
-import { parseBatches, type ReadOptions } from "../../streams/parse-rows.js";
+import { type BatchOptions, parseBatches } from "../../streams/parse-rows.js";
 import { isTable } from "../../streams/table.js";
 
 // A thread that reads a file. It is sent a message for each batch that has been taken.
@@ -10,7 +10,7 @@ import { isTable } from "../../streams/table.js";
 export interface ReaderTask {
   path: string;
   file: string;
-  options: Omit<ReadOptions, "onWarning" | "onProgress">;
+  options: Omit<BatchOptions, "onWarning" | "onProgress">;
 }
 
 /** In the order in which a reader on the main thread would have met them. */

@@ -7,6 +7,7 @@ import { type Cells, type Sample, valuesAt } from "./sample.js";
 const DATE = /^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b/;
 /** Of five words or more. */
 const SENTENCE = /^(\S+\s+){4}\S/;
+const LEAST_ROWS_BELOW = 5;
 
 /** The number of cells up to the last that is not blank. */
 export function countFilled(cells: Cells): number {
@@ -22,11 +23,19 @@ export function isExpected(cell: string, reading: Reading, position?: number): b
 
 /** Whether a word stands above a column of numbers, as a name does. */
 export function headsNumbers(first: Cells, rows: readonly Cells[]): boolean {
-  return first.some((cell, position) => {
-    if (isMissingNumber(cell) || isAmount(cell)) return false;
-    const values = valuesAt(rows, position);
-    return values.length > 0 && values.every(isAmount);
-  });
+  return first.some((cell, position) => headsNumbersAt(cell, position, rows));
+}
+
+function headsNumbersAt(cell: string, position: number, rows: readonly Cells[]): boolean {
+  if (isMissingNumber(cell) || isAmount(cell)) return false;
+  const values = valuesAt(rows, position);
+  return values.length > 0 && values.every(isAmount);
+}
+
+/** Whether a row under the header holds more names, or units: it has no number, and tops several columns of them. */
+export function isSecondHeader([row = [], ...rows]: readonly Cells[]): boolean {
+  if (rows.length < LEAST_ROWS_BELOW || row.some(isAmount)) return false;
+  return row.filter((cell, position) => headsNumbersAt(cell, position, rows)).length > 1;
 }
 
 /** Refuses a header that is plainly a row of data, and warns of one that may be. */
@@ -41,7 +50,7 @@ export function checkIsHeader(
   const numbers = names.filter(isAmount);
   // Data frames number their unnamed columns from 0.
   if (numbers.length > 1 && numbers.every((name, index) => name === String(index))) return;
-  const remedy = "give --no-header if it is one, or confirm the header by naming a column with --label";
+  const remedy = "give --no-header if it is one, or confirm the header by giving --label one of its names";
   const refusal = new FileError(`this looks like a row, not column names; ${remedy}`, reading.file, line);
   if (2 * names.filter((name, index) => isAmount(name) && name !== String(index)).length >= names.length) throw refusal;
   if (headsNumbers(names, following)) return;

@@ -46,7 +46,9 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
   }
 
   const all = distinctNames(
-    cells.map((_, position) => written[position] || positionalName(position)),
+    hasHeader
+      ? cells.map((_, position) => written[position] || positionalName(position))
+      : positionalNames(cells.length, reading),
     reading,
     line,
   );
@@ -78,6 +80,13 @@ export function readHeader(text: string, layout: Layout, reading: Reading): Head
     bodyOffset,
     bodyLine,
   };
+}
+
+/** Rows to predict may lack the label's cell. The cells after it then keep the names that the model knows. */
+function positionalNames(width: number, { fields, ignore, learnedLabel }: Reading): string[] {
+  const names = Array.from({ length: width + 1 }, (_, position) => positionalName(position));
+  const isOneShort = fields.has(names[width]) || ignore.has(names[width]);
+  return names.filter((name) => !isOneShort || name !== learnedLabel).slice(0, width);
 }
 
 /** Whether rows that are one cell longer than the header start with a name, as R writes them. */

@@ -2,7 +2,7 @@ import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
 import { FILE_LIMITS } from "../limits.js";
 import { isAmount } from "../numbers.js";
-import { countFilled, headsNumbers, isExpected } from "./first-row.js";
+import { countFilled, headsNumbers, isExpected, isSecondHeader } from "./first-row.js";
 import { RecordSplitter } from "./records.js";
 import { type Cells, leadingRows } from "./sample.js";
 
@@ -53,7 +53,7 @@ export function findLayout(
       for (const { cells, line } of titles) {
         reading.warn(`skipped ${quote(cells.filter(Boolean).join(", "))} above the header`, line);
       }
-      return candidate;
+      return withOneHeader(candidate, searched, reading);
     }
     if (isExpected(cells[0], reading, 0) && titles.length === 0 && countFilled(cells) === 1) {
       if (reading.header !== false || reading.label === false) return candidate;
@@ -68,13 +68,27 @@ export function findLayout(
   return ended || exhausted || titles.length > MAX_TITLE_LINES ? titles[0] : undefined;
 }
 
+/** Of two rows of names, the first is the header, unless the caller knows only those of the second. */
+function withOneHeader(first: Layout, text: string, reading: Reading): Layout {
+  if (reading.header === false || !isSecondHeader(first.following)) return first;
+  const second = bestSplit(text, first.nextOffset, first.nextLine, [first.delimiter], reading);
+  if (countFilled(second.cells) === 0 || second.cells.every((name, position) => name === first.cells[position]))
+    return first;
+  const isKnown = ({ cells }: Layout): boolean => cells.some((name) => isExpected(name, reading));
+  const [header, other] = isKnown(second) && !isKnown(first) ? [second, first] : [first, second];
+  reading.warn(`skipped ${quote(other.cells.filter(Boolean).join(", "))}, a second row of names or units`, other.line);
+  return { ...second, cells: header.cells, line: header.line };
+}
+
 function isTitle(layout: Layout, reading: Reading): boolean {
   const { cells, following } = layout;
-  const [next = [], ...others] = following;
   if (countFilled(cells) === 1) return reading.header !== false || cells.length === 1;
   if (cells.filter(Boolean).length === 1 && following.length > 0 && !fitsRows(layout)) return true;
   // A title with a delimiter in it is narrower than the header below.
-  if (countFilled(next) <= countFilled(cells) || cells.some((name) => isExpected(name, reading))) return false;
+  const wider = following.findIndex((row) => countFilled(row) > countFilled(cells));
+  if (wider < 0 || cells.some((name) => isExpected(name, reading))) return false;
+  const [next, ...others] = following.slice(wider);
+  if (wider > 0 && (others.length === 0 || others.some(({ length }) => length < countFilled(next)))) return false;
   return next.some((name) => isExpected(name, reading)) || headsNumbers(next, others);
 }
 
