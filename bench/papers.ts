@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { parseWholeNumber } from "../src/cli/learner-flags.js";
 import { sequence } from "../src/learners/parts/arithmetic.js";
+import { cfimExperiments } from "./papers/cfim-experiments.js";
 import { runExperiment } from "./papers/experiment.js";
-import { experiments } from "./papers/experiments.js";
+import { huwrsExperiments } from "./papers/huwrs-experiments.js";
 import { suiteLoader } from "./papers/sources.js";
 import { metricTable } from "./papers/tables.js";
 
@@ -17,7 +18,7 @@ interface Flags {
 const command = new Command("bench:papers")
   .description("Repeats the experiments of the CFIM and HUWRS.IP papers, and prints Markdown. See docs/papers.md.")
   .requiredOption("--data <dir>", "a folder with a suite.json")
-  .option("--experiment <names...>", "cfim, cfim-ablations, huwrs-ip, huwrs-ip-ablations (default: all)")
+  .option("--experiment <names...>", "such as cfim or huwrs-ip; docs/papers.md names them (default: all)")
   .option("--stream <names...>", "streams as the tables name them, such as Spam1 or sea-5% (default: all)")
   .option("--seeds <n>", "runs of each learner on each stream", parseWholeNumber, 5)
   .option("--seed <n>", "the first seed", parseWholeNumber, 1);
@@ -30,7 +31,8 @@ function checkNames(kind: string, wanted: readonly string[] | undefined, known: 
   if (unknown !== undefined) command.error(`error: unknown ${kind} "${unknown}"; choose ${[...names].join(", ")}`);
 }
 
-const all = experiments(suiteLoader(flags.data));
+const load = suiteLoader(flags.data);
+const all = [...cfimExperiments(load), ...huwrsExperiments(load)];
 checkNames("experiment", flags.experiment, all);
 const chosen = all.filter(({ name }) => flags.experiment?.includes(name) ?? true);
 const theirStreams = chosen.flatMap(({ streams }) => streams);

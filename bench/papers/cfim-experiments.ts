@@ -1,7 +1,6 @@
 import { baselines } from "../../src/evaluate/index.js";
 import { cfimStreams } from "./cfim-streams.js";
 import type { Experiment } from "./experiment.js";
-import { rareStreams } from "./rare-streams.js";
 import type { Loader } from "./sources.js";
 
 const ENSEMBLES = {
@@ -15,16 +14,14 @@ const TWELVE_BASELINES = Object.entries(ENSEMBLES).flatMap(([ensemble, options])
   Object.entries(BASES).map(([name, base]) => [`${ensemble}-${name}`, { ...options, base }]),
 );
 
-export function experiments(load: Loader): Experiment[] {
+export function cfimExperiments(load: Loader): Experiment[] {
   const cfim = { learner: "cfim" };
   const incremental = { ...cfim, incremental: true, iterations: 0, minSplit: 8 };
-  const huwrsIp = { learner: "huwrs-ip" };
   const onText = {
     streams: cfimStreams(load),
     metrics: ["accuracy", "meanChunkKappa", "kappa"],
     tableRows: "contenders",
   } as const;
-  const onRare = { streams: rareStreams(load), metrics: ["rocAuc"], tableRows: "streams" } as const;
   return [
     {
       ...onText,
@@ -46,28 +43,6 @@ export function experiments(load: Loader): Experiment[] {
         "plain accuracy weights": { ...cfim, weighting: "accuracy" },
         "`incremental` alone": { ...cfim, incremental: true },
         "`iterations` 0, `minSplit` 8": { ...incremental, incremental: false },
-      },
-    },
-    {
-      ...onRare,
-      name: "huwrs-ip",
-      title: "HUWRS.IP and its opponents",
-      contenders: {
-        "huwrs-ip": huwrsIp,
-        huwrs: { learner: "huwrs" },
-        gao: { learner: baselines.gao },
-        sera: { learner: baselines.sera },
-        "learnpp-nie": { learner: baselines["learnpp-nie"] },
-      },
-    },
-    {
-      ...onRare,
-      name: "huwrs-ip-ablations",
-      title: "HUWRS.IP's parts",
-      contenders: {
-        "huwrs-ip": huwrsIp,
-        "latest rare rows": { ...huwrsIp, selection: "latest" },
-        "no classless weight": { ...huwrsIp, classlessWeight: false },
       },
     },
   ];
