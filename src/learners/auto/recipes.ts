@@ -2,6 +2,7 @@ import type * as v from "valibot";
 import { Boost } from "../boost/boost.js";
 import { boostOptions } from "../boost/options.js";
 import { cfim } from "../cfim/cfim.js";
+import { FORMAT_1_HUWRS, FORMAT_1_HUWRS_IP } from "../huwrs/format-1-options.js";
 import { huwrs, huwrsIp } from "../huwrs/huwrs.js";
 import type { Learner, OptionsOf } from "../learner.js";
 import { Linear, linearOptions } from "../linear/linear.js";
@@ -28,6 +29,8 @@ const boosting = {
   create: (options, context) => new Boost(options, context),
 } satisfies Partial<Recipe<typeof boostOptions>>;
 
+const fewTrees = { members: 8, subspace: [0.3, 0.7], classlessWeight: false };
+
 const recipes = {
   linear: {
     role: "quick",
@@ -53,9 +56,9 @@ const recipes = {
       evenShare: 1,
     },
   },
-  "huwrs-ip": { ...huwrsIp, role: "side", defaults: { members: 8, classlessWeight: false } },
+  "huwrs-ip": { ...huwrsIp, role: "side", defaults: { ...fewTrees, ...FORMAT_1_HUWRS_IP } },
   cfim: { ...cfim, role: "side", defaults: { members: 3, minSplit: 12 } },
-  huwrs: { ...huwrs, role: "side", defaults: { members: 8, classlessWeight: false } },
+  huwrs: { ...huwrs, role: "side", defaults: { ...fewTrees, ...FORMAT_1_HUWRS } },
   "naive-bayes": { ...naiveBayes, role: "side" },
 } as const;
 

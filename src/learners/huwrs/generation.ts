@@ -10,9 +10,6 @@ import type { Scores } from "../parts/scores.js";
 const binned = new BinnedRows(scratch);
 const latest = new Histograms(scratch);
 
-/** A field counts as in use once this share of a chunk's rows differ in it from the row before. */
-const IN_USE = 0.05;
-
 /** What stays with a member when it is retrained. */
 export interface Identity {
   readonly seed: number;
@@ -65,6 +62,12 @@ export class Generation {
     return this.byClass.compare(latest.weigh(this.grid, this.grid.bin(chunk, binned), chunk.count, chunk));
   }
 
+  /** Where each class that both it and the chunk have starts in a comparison by class. */
+  classStarts(chunk: Batch): number[] {
+    const { classCount, columnCount } = this.byClass;
+    return chunk.classSizes().flatMap((size, label) => (size > 0 && label < classCount ? [label * columnCount] : []));
+  }
+
   compareClassless(rows: Batch): Comparison {
     return this.classless.compare(latest.count(this.grid, this.grid.bin(rows, binned), rows.count));
   }
@@ -74,16 +77,9 @@ export class Generation {
     for (const member of this.members) member.tree.vote(binned, member.weight / totalWeight, scores);
   }
 
-  /** Whether the chunk has a class or a field that was not there at training, and so has no histogram to move. */
-  overlooks(chunk: Batch): boolean {
-    if (chunk.classCount > this.byClass.classCount) return true;
-    if (chunk.entryCount / chunk.count > 2 * this.entriesPerRow + IN_USE) return true;
-    const watched = this.grid.denseColumns.view;
-    for (let column = 0, next = 0; column < chunk.width; column++) {
-      if (next < this.grid.denseCount && watched[next] === column) next++;
-      else if (isInUse(chunk, column)) return true;
-    }
-    return false;
+  remove(member: Member): void {
+    this.members = this.members.filter((other) => other !== member);
+    (this.members.length > 0 ? member : this).arena.free();
   }
 
   save(predictOnly: boolean): State {
@@ -119,12 +115,4 @@ export class Generation {
     this.entriesPerRow = saved.at("entriesPerRow").number(COUNT);
     return this;
   }
-}
-
-function isInUse({ dense, count, width }: Batch, column: number): boolean {
-  const values = dense.view;
-  let changes = 0;
-  for (let at = width + column; at < count * width; at += width)
-    if (!Object.is(values[at], values[at - width])) changes++;
-  return changes > IN_USE * count;
 }

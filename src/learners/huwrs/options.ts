@@ -9,13 +9,27 @@ function faultOfRange(given: unknown): string | undefined {
   return given[0] > given[1] ? "must give the smaller share first" : undefined;
 }
 
+/** What `preset: "paper"` changes. Our copy of the paper has no settings, so the first two fill gaps. */
+const PAPER = {
+  subspace: [0.3, 0.7],
+  retrainBelow: 0.9,
+  bagging: false,
+  minRareRows: 0,
+  equalPriors: false,
+  balance: 100_000,
+  archiveSize: 100_000,
+};
+
 export const huwrsOptions = {
+  preset: { ...v.optional(oneOf("paper")), defaults: PAPER },
   members: v.optional(wholeNumberIn(1, 1_000), 30),
-  subspace: v.optional(checkedBy<[number, number]>(faultOfRange), () => [0.3, 0.7] as [number, number]),
+  subspace: v.optional(checkedBy<[number, number]>(faultOfRange), () => [0.8, 1] as [number, number]),
   bins: v.optional(wholeNumberIn(2, BINS - 1), BINS - 1),
   sparseFeatures: v.optional(wholeNumberIn(1, 16_384), 256),
   maxDepth: v.optional(wholeNumberIn(1, 255), 24),
   minLeaf: v.optional(wholeNumberIn(1, 100_000), 4),
+  bagging: v.optional(flag(), true),
+  driftFactor: v.optional(numberIn(0, 1_000), 1),
   retrainBelow: v.optional(numberIn(0, 1)),
   classlessWeight: v.optional(flag(), true),
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 2_000),
@@ -25,6 +39,9 @@ export const huwrsIpOptions = {
   ...huwrsOptions,
   selection: v.optional(oneOf("naive-bayes", "latest"), "naive-bayes"),
   selectAbove: v.optional(numberIn(0, 1), 0.5),
+  equalPriors: v.optional(flag(), true),
+  minRareRows: v.optional(wholeNumberIn(0, 100_000), 50),
+  balance: v.optional(numberIn(0, 100_000), 1),
   forgetting: v.optional(oneOf("oldest", "least-reused"), "oldest"),
 };
 

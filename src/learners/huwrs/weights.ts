@@ -1,7 +1,5 @@
+import { sum } from "../parts/arithmetic.js";
 import type { Comparison } from "../parts/histograms.js";
-
-/** Drift is a squared distance this many times what sampling alone would give. */
-const DRIFT_FACTOR = 2;
 
 /** The paper's equation 3: the mean over a subspace of (sqrt 2 - d) / sqrt 2. `first` is where the class starts. */
 export function hellingerWeight({ distances }: Comparison, first: number, subspace: readonly number[]): number {
@@ -11,15 +9,32 @@ export function hellingerWeight({ distances }: Comparison, first: number, subspa
   return Math.max(0, 1 - total / (Math.SQRT2 * Math.max(1, subspace.length)));
 }
 
+/** Section 3.2.3: the mean of the classes' Hellinger weights, so that a rare class counts as much as a common one. */
+export function classHellingerWeight(
+  comparison: Comparison,
+  classStarts: readonly number[],
+  subspace: readonly number[],
+): number {
+  return (
+    sum(classStarts.map((first) => hellingerWeight(comparison, first, subspace))) / Math.max(1, classStarts.length)
+  );
+}
+
 /**
- * Whether one class has moved in a subspace by more than chance. A fixed threshold on the weight cannot tell: with
- * no drift the weight is near 0.5 for a handful of rare rows, and with strong drift it stays near 1 on sparse words.
+ * Whether one class's squared distance in a subspace is over `factor` times what sampling alone would give. A fixed
+ * threshold on the weight cannot tell drift: with none the weight is near 0.5 for a handful of rare rows, and with
+ * strong drift it stays near 1 on sparse words.
  */
-export function exceedsNoise({ distances, noise }: Comparison, first: number, subspace: readonly number[]): boolean {
+export function exceedsNoise(
+  { distances, noise }: Comparison,
+  first: number,
+  subspace: readonly number[],
+  factor: number,
+): boolean {
   const found = distances.view;
   const expected = noise.view;
   let excess = 0;
-  for (const column of subspace) excess += found[first + column] ** 2 - DRIFT_FACTOR * expected[first + column];
+  for (const column of subspace) excess += found[first + column] ** 2 - factor * expected[first + column];
   // The margin is for rounding, where both sums are zero.
   return excess > 1e-4;
 }

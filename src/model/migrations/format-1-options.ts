@@ -1,3 +1,5 @@
+import { FORMAT_1_HUWRS, FORMAT_1_HUWRS_IP } from "../../learners/huwrs/format-1-options.js";
+
 // These values must never change: they are what the models of format 1 mean, whatever the defaults become.
 
 const BOOST_SAMPLING = { chunksPerRound: 1, memory: 4_000, evenShare: 0.004 };
@@ -27,6 +29,7 @@ const MEMBER_OPTIONS: Readonly<Record<string, object>> = {
     selection: "naive-bayes",
     selectAbove: 0.5,
     forgetting: "oldest",
+    ...FORMAT_1_HUWRS_IP,
   },
   cfim: {
     members: 3,
@@ -49,6 +52,8 @@ const MEMBER_OPTIONS: Readonly<Record<string, object>> = {
 export function format1Defaults(learner: unknown, mix: unknown): Record<string, unknown> {
   if (learner === "linear") return { archiveSize: 2_000 };
   if (learner === "boost") return BOOST_SAMPLING;
+  if (learner === "huwrs") return FORMAT_1_HUWRS;
+  if (learner === "huwrs-ip") return FORMAT_1_HUWRS_IP;
   if (learner !== "auto") return {};
   const members = Object.entries(MEMBER_OPTIONS).filter(([name]) => !Array.isArray(mix) || mix.includes(name));
   return { mix: mix ?? Object.keys(MEMBER_OPTIONS), memberOptions: Object.fromEntries(members), archiveSize: 8_000 };

@@ -1,0 +1,84 @@
+import { Batch } from "../../features/batch.js";
+import { scratch } from "../../wasm/heap.js";
+import { sequence, sum } from "../parts/arithmetic.js";
+import { BinnedRows } from "../parts/grid.js";
+import { wholeWeights } from "../parts/row-weights.js";
+import type { Ensemble } from "./ensemble.js";
+import { Generation, type Identity, Member } from "./generation.js";
+import { Propagation } from "./propagation.js";
+import { drawSubspace } from "./subspace.js";
+
+/** The chunk, then the rows that make it a hybrid batch, then the archived rare rows that may be propagated. */
+const pool = new Batch(scratch);
+const binned = new BinnedRows(scratch);
+const trainingRows = scratch.block(Int32Array);
+const subspace = scratch.block(Int32Array);
+
+/** Columns that a node tries. More make trees on thousands of words slower, and no better. */
+const TRIES = 16;
+
+/** The steps of training members on one batch. Rows are places in the pool, which holds until the next batch. */
+interface Training {
+  /** The rows of the batch and, for each class that it lacks, that class's latest. */
+  readonly hybridBatch: readonly number[];
+  /** A member with both weights as new, whose histograms are those of the hybrid batch. */
+  addMember(identity: Identity): Member;
+  /** Algorithm 1, in the member's subspace. Plain HUWRS selects nothing. */
+  instanceSelect(member: Member): number[];
+  growTree(member: Member, rows: readonly number[]): void;
+}
+
+/** Adds a generation to the ensemble, with the batch's bins and histograms and as yet no members. */
+export function startTraining(ensemble: Ensemble, chunk: Batch): Training {
+  const { archive, options, propagating, context } = ensemble;
+  const lent = archive.lendAbsentClasses(pool.reset(chunk).append(chunk));
+  const hybridBatch = sequence(pool.count);
+  const propagation =
+    propagating &&
+    new Propagation(propagating, pool, sum(chunk.classWeights()), archive, ensemble.classShares.rare, lent);
+
+  const generation = new Generation(context.arena);
+  const grid = generation.grid.fit(pool, options);
+  grid.bin(pool, binned);
+  generation.byClass.weigh(grid, binned, hybridBatch.length, pool);
+  generation.classless.weigh(grid, binned, chunk.count, chunk, false);
+  generation.entriesPerRow = chunk.entryCount / chunk.count;
+  generation.available = chunk
+    .classSizes()
+    .map((size, label) => size + (propagation ? archive.sizeOf(label) : (lent[label] ?? 0)));
+  propagation?.fitOn(generation.byClass);
+  ensemble.generations.push(generation);
+
+  const featureIds = [
+    ...Array.from(grid.denseColumns.read(grid.denseCount), (column) => context.columns[column].salt),
+    ...grid.vocabulary.keys.read(grid.vocabulary.size),
+  ];
+  const weights = wholeWeights(pool);
+  return {
+    hybridBatch,
+    addMember(identity) {
+      const member = new Member(generation.arena, identity, drawSubspace(featureIds, identity.seed, identity.share));
+      generation.members.push(member);
+      return member;
+    },
+    instanceSelect: (member) =>
+      propagation?.selectRareRows(binned, subspace.assign(member.subspace), member.subspace.length) ?? [],
+    growTree(member, rows) {
+      member.tree.grow({
+        binned,
+        labels: pool.labels,
+        weights,
+        classCount: pool.classCount,
+        rows: trainingRows.assign(rows),
+        rowCount: rows.length,
+        subspace: subspace.assign(member.subspace),
+        subspaceSize: member.subspace.length,
+        tries: TRIES,
+        maxDepth: options.maxDepth,
+        // A handful of rows must still give a tree.
+        minLeaf: Math.min(options.minLeaf, Math.ceil(rows.length / 32)),
+        seed: context.random.bits(),
+      });
+    },
+  };
+}
