@@ -77,11 +77,6 @@ export class Generation {
     for (const member of this.members) member.tree.vote(binned, member.weight / totalWeight, scores);
   }
 
-  remove(member: Member): void {
-    this.members = this.members.filter((other) => other !== member);
-    (this.members.length > 0 ? member : this).arena.free();
-  }
-
   save(predictOnly: boolean): State {
     const members = this.members.map(({ identity, subspace, classWeight, classlessWeight, tree }) => ({
       ...identity,

@@ -1,12 +1,13 @@
 import type { Batch } from "../../features/batch.js";
 import type { Definition, Learner } from "../learner.js";
+import { sum } from "../parts/arithmetic.js";
 import type { Scores } from "../parts/scores.js";
 import { Ensemble } from "./ensemble.js";
 import type { Identity } from "./generation.js";
 import { huwrsIpOptions, huwrsOptions } from "./options.js";
 import { isStale, overlooks } from "./outdated.js";
 import { startTraining } from "./training.js";
-import { classHellingerWeight, exceedsNoise, hellingerWeight } from "./weights.js";
+import { exceedsNoise, hellingerWeight } from "./weights.js";
 
 /**
  * Heuristic Updatable Weighted Random Subspaces, with or without Instance Propagation: Hoens and Chawla, "Learning
@@ -58,18 +59,22 @@ export class Huwrs extends Ensemble implements Learner {
           isStale(generation, batch, this.context.chunkSize, this.propagating && this.archive));
       const comparison = generation.compareByClass(batch);
       const classes = generation.classStarts(batch);
-      for (const member of generation.members) {
-        member.classWeight = classHellingerWeight(comparison, classes, member.subspace);
+      generation.members = generation.members.filter((member) => {
+        // The mean over the classes, so that a rare one counts as much as a common one.
+        member.classWeight =
+          sum(classes.map((first) => hellingerWeight(comparison, first, member.subspace))) /
+          Math.max(1, classes.length);
         member.classlessWeight = 0;
         const hasDrifted =
           retrainBelow === undefined
             ? classes.some((first) => exceedsNoise(comparison, first, member.subspace, driftFactor))
             : member.classWeight < retrainBelow;
-        if (hasDrifted || outdated) {
-          drifted.push(member.identity);
-          generation.remove(member);
-        }
-      }
+        if (!hasDrifted && !outdated) return true;
+        drifted.push(member.identity);
+        member.arena.free();
+        return false;
+      });
+      if (generation.members.length === 0) generation.arena.free();
     }
     this.generations = this.generations.filter(({ members }) => members.length > 0);
     return drifted;
@@ -78,9 +83,9 @@ export class Huwrs extends Ensemble implements Learner {
   /** The rest of that loop: each member learns the batch and the minority instances that Algorithm 1 selects for it. */
   private train(untrained: readonly Identity[], batch: Batch): void {
     const { random } = this.context;
-    const { hybridBatch, addMember, instanceSelect, growTree } = startTraining(this, batch);
-    for (const member of untrained.map(addMember)) {
-      const rows = hybridBatch.concat(instanceSelect(member));
+    const { hybridBatch, members, instanceSelect, growTree } = startTraining(this, batch, untrained);
+    for (const member of members) {
+      const rows = hybridBatch.concat(...instanceSelect(member));
       growTree(member, this.options.bagging ? rows.map(() => rows[Math.floor(random.fraction() * rows.length)]) : rows);
     }
   }

@@ -9,14 +9,13 @@ function faultOfRange(given: unknown): string | undefined {
   return given[0] > given[1] ? "must give the smaller share first" : undefined;
 }
 
-/** What `preset: "paper"` changes. Our copy of the paper has no settings, so the first two fill gaps. */
+/** What `preset: "paper"` changes, besides the priors of selection. Our copy of the paper has no settings, so the first two fill gaps. */
 const PAPER = {
   subspace: [0.3, 0.7],
   retrainBelow: 0.9,
   bagging: false,
   minRareRows: 0,
-  equalPriors: false,
-  balance: 100_000,
+  maxFill: 100_000,
   archiveSize: 100_000,
 };
 
@@ -29,7 +28,7 @@ export const huwrsOptions = {
   maxDepth: v.optional(wholeNumberIn(1, 255), 24),
   minLeaf: v.optional(wholeNumberIn(1, 100_000), 4),
   bagging: v.optional(flag(), true),
-  driftFactor: v.optional(numberIn(0, 1_000), 1),
+  driftFactor: v.optional(numberIn(0, 100_000), 1),
   retrainBelow: v.optional(numberIn(0, 1)),
   classlessWeight: v.optional(flag(), true),
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 2_000),
@@ -39,9 +38,8 @@ export const huwrsIpOptions = {
   ...huwrsOptions,
   selection: v.optional(oneOf("naive-bayes", "latest"), "naive-bayes"),
   selectAbove: v.optional(numberIn(0, 1), 0.5),
-  equalPriors: v.optional(flag(), true),
   minRareRows: v.optional(wholeNumberIn(0, 100_000), 50),
-  balance: v.optional(numberIn(0, 100_000), 1),
+  maxFill: v.optional(numberIn(0, 100_000), 0.5),
   forgetting: v.optional(oneOf("oldest", "least-reused"), "oldest"),
 };
 

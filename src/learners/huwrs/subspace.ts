@@ -1,4 +1,5 @@
 import { scramble } from "../../features/keys.js";
+import { sequence } from "../parts/arithmetic.js";
 
 /**
  * A member's features: the `share` of them that rank first under its seed. A feature's rank depends on its identity
@@ -6,10 +7,7 @@ import { scramble } from "../../features/keys.js";
  */
 export function drawSubspace(featureIds: readonly number[], seed: number, share: number): number[] {
   const size = Math.min(featureIds.length, Math.max(2, Math.round(share * featureIds.length)));
-  const ranks = new Int32Array(featureIds.length);
-  for (let column = 0; column < ranks.length; column++) ranks[column] = scramble(featureIds[column] ^ seed);
-  const last = ranks.slice().sort()[size - 1];
-  const columns: number[] = [];
-  for (let column = 0; column < ranks.length; column++) if (ranks[column] <= last) columns.push(column);
-  return columns;
+  const ranks = featureIds.map((id) => scramble(id ^ seed));
+  const last = new Int32Array(ranks).sort()[size - 1];
+  return sequence(ranks.length).filter((column) => ranks[column] <= last);
 }

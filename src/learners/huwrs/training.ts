@@ -5,7 +5,7 @@ import { BinnedRows } from "../parts/grid.js";
 import { wholeWeights } from "../parts/row-weights.js";
 import type { Ensemble } from "./ensemble.js";
 import { Generation, type Identity, Member } from "./generation.js";
-import { Propagation } from "./propagation.js";
+import { propagate } from "./propagation.js";
 import { drawSubspace } from "./subspace.js";
 
 /** The chunk, then the rows that make it a hybrid batch, then the archived rare rows that may be propagated. */
@@ -21,21 +21,20 @@ const TRIES = 16;
 interface Training {
   /** The rows of the batch and, for each class that it lacks, that class's latest. */
   readonly hybridBatch: readonly number[];
-  /** A member with both weights as new, whose histograms are those of the hybrid batch. */
-  addMember(identity: Identity): Member;
-  /** Algorithm 1, in the member's subspace. Plain HUWRS selects nothing. */
-  instanceSelect(member: Member): number[];
+  /** Their weights are as new, and their histograms are those of the hybrid batch. */
+  readonly members: readonly Member[];
+  /** Algorithm 1, in the member's subspace, class by class. Plain HUWRS selects nothing. */
+  instanceSelect(member: Member): number[][];
   growTree(member: Member, rows: readonly number[]): void;
 }
 
-/** Adds a generation to the ensemble, with the batch's bins and histograms and as yet no members. */
-export function startTraining(ensemble: Ensemble, chunk: Batch): Training {
+/** Adds a generation to the ensemble, with the batch's bins and histograms and members that have no trees yet. */
+export function startTraining(ensemble: Ensemble, chunk: Batch, identities: readonly Identity[]): Training {
   const { archive, options, propagating, context } = ensemble;
   const lent = archive.lendAbsentClasses(pool.reset(chunk).append(chunk));
   const hybridBatch = sequence(pool.count);
   const propagation =
-    propagating &&
-    new Propagation(propagating, pool, sum(chunk.classWeights()), archive, ensemble.classShares.rare, lent);
+    propagating && propagate(propagating, pool, sum(chunk.classWeights()), archive, ensemble.classShares.rare, lent);
 
   const generation = new Generation(context.arena);
   const grid = generation.grid.fit(pool, options);
@@ -46,23 +45,21 @@ export function startTraining(ensemble: Ensemble, chunk: Batch): Training {
   generation.available = chunk
     .classSizes()
     .map((size, label) => size + (propagation ? archive.sizeOf(label) : (lent[label] ?? 0)));
-  propagation?.fitOn(generation.byClass);
-  ensemble.generations.push(generation);
+  const select = propagation?.(generation.byClass, binned);
 
   const featureIds = [
     ...Array.from(grid.denseColumns.read(grid.denseCount), (column) => context.columns[column].salt),
     ...grid.vocabulary.keys.read(grid.vocabulary.size),
   ];
+  generation.members = identities.map(
+    (identity) => new Member(generation.arena, identity, drawSubspace(featureIds, identity.seed, identity.share)),
+  );
+  ensemble.generations.push(generation);
   const weights = wholeWeights(pool);
   return {
     hybridBatch,
-    addMember(identity) {
-      const member = new Member(generation.arena, identity, drawSubspace(featureIds, identity.seed, identity.share));
-      generation.members.push(member);
-      return member;
-    },
-    instanceSelect: (member) =>
-      propagation?.selectRareRows(binned, subspace.assign(member.subspace), member.subspace.length) ?? [],
+    members: generation.members,
+    instanceSelect: (member) => select?.(subspace.assign(member.subspace), member.subspace.length) ?? [],
     growTree(member, rows) {
       member.tree.grow({
         binned,
@@ -73,7 +70,8 @@ export function startTraining(ensemble: Ensemble, chunk: Batch): Training {
         rowCount: rows.length,
         subspace: subspace.assign(member.subspace),
         subspaceSize: member.subspace.length,
-        tries: TRIES,
+        // As in a random forest, bagged trees differ more if each node has less choice.
+        tries: options.bagging ? Math.ceil(Math.sqrt(member.subspace.length)) : TRIES,
         maxDepth: options.maxDepth,
         // A handful of rows must still give a tree.
         minLeaf: Math.min(options.minLeaf, Math.ceil(rows.length / 32)),

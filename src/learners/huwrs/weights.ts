@@ -1,4 +1,3 @@
-import { sum } from "../parts/arithmetic.js";
 import type { Comparison } from "../parts/histograms.js";
 
 /** The paper's equation 3: the mean over a subspace of (sqrt 2 - d) / sqrt 2. `first` is where the class starts. */
@@ -7,17 +6,6 @@ export function hellingerWeight({ distances }: Comparison, first: number, subspa
   let total = 0;
   for (const column of subspace) total += values[first + column];
   return Math.max(0, 1 - total / (Math.SQRT2 * Math.max(1, subspace.length)));
-}
-
-/** Section 3.2.3: the mean of the classes' Hellinger weights, so that a rare class counts as much as a common one. */
-export function classHellingerWeight(
-  comparison: Comparison,
-  classStarts: readonly number[],
-  subspace: readonly number[],
-): number {
-  return (
-    sum(classStarts.map((first) => hellingerWeight(comparison, first, subspace))) / Math.max(1, classStarts.length)
-  );
 }
 
 /**
