@@ -18,15 +18,21 @@ const REAL: [name: string, chunkSize: number][] = [
   ["spam", 300],
 ];
 
+function generated(name: string, generator: GeneratorName, options: GenerateOptions, chunkSize = 500): PaperStream {
+  return {
+    name,
+    chunkSize,
+    build: (seed) => firstRows(ROWS, generate(generator, { ...options, rows: ROWS, seed })),
+  };
+}
+
 /** Generated and real streams, each at three rare shares. */
 export function rareStreams(load: Loader): PaperStream[] {
   return PERCENTAGES.flatMap((percentage): PaperStream[] => {
     const rareShare = percentage / 100;
-    const generated = GENERATED.map(([name, options]) => ({
-      name: `${name}-${percentage}%`,
-      chunkSize: 500,
-      build: (seed: number) => firstRows(ROWS, generate(name, { ...options, rows: ROWS, rareShare, seed })),
-    }));
+    const drawn = GENERATED.map(([name, options]) =>
+      generated(`${name}-${percentage}%`, name, { ...options, rareShare }),
+    );
     const real = REAL.map(([name, chunkSize]) => ({
       name: `${name}-${percentage}%`,
       chunkSize,
@@ -38,6 +44,37 @@ export function rareStreams(load: Loader): PaperStream[] {
         return firstRows(ROWS, thin([stream], { label, keep, seed }));
       },
     }));
-    return [...generated, ...real];
+    return [...drawn, ...real];
   });
+}
+
+/** Each generator's own recurring drift: three concepts, which take three turns each. */
+export function recurringStreams(): PaperStream[] {
+  return PERCENTAGES.flatMap((percentage) =>
+    GENERATED.map(([name]) =>
+      generated(`${name}-recurring-${percentage}%`, name, { drift: "recurring", rareShare: percentage / 100 }),
+    ),
+  );
+}
+
+/** No default was chosen with sight of these. Keep it so: they show whether a gain holds on other streams. */
+export function heldOutStreams(): PaperStream[] {
+  const recurring = { drift: "recurring", driftEvery: 1_700 } as const;
+  return [
+    generated("sea-gradual-noisy", "sea", { drift: "gradual", rareShare: 0.04, noise: 0.01 }),
+    generated("sea-recurring-small-chunks", "sea", { ...recurring, rareShare: 0.03 }, 200),
+    generated("stagger-abrupt", "stagger", { drift: "abrupt", driftEvery: 2_300, rareShare: 0.02 }),
+    generated("stagger-recurring-gradual", "stagger", { ...recurring, driftWidth: 600, rareShare: 0.03 }, 250),
+    generated("hyperplane-20-fields", "hyperplane", {
+      drift: "abrupt",
+      driftEvery: 4_300,
+      features: 20,
+      rareShare: 0.03,
+    }),
+    generated("hyperplane-recurring-5-fields", "hyperplane", { ...recurring, features: 5, rareShare: 0.02 }, 250),
+    generated("hyperplane-turning", "hyperplane", { drift: "none", speed: 0.3, rareShare: [0.1, 0.01] }),
+    generated("rbf-still-noisy", "rbf", { drift: "none", speed: 0, rareShare: 0.03, noise: 0.005 }),
+    generated("rbf-gradual-30-fields", "rbf", { drift: "gradual", features: 30, rareShare: 0.02 }, 1_000),
+    generated("rbf-recurring-6-fields", "rbf", { ...recurring, features: 6, speed: 0, rareShare: 0.03 }, 300),
+  ];
 }

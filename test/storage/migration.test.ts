@@ -23,6 +23,7 @@ const FORMAT_1_MEMBERS = {
   "huwrs-ip": {
     members: 8, subspace: [0.3, 0.7], bins: 15, sparseFeatures: 256, maxDepth: 24, minLeaf: 4, classlessWeight: false,
     archiveSize: 2_000, selection: "naive-bayes", selectAbove: 0.5, forgetting: "oldest",
+    bagging: false, driftFactor: 2, minRareRows: 0, maxFill: 1,
   },
   cfim: {
     members: 3, purity: 0.995, minSplit: 12, maxDepth: 8, iterations: 1, sparseFeatures: 2_048, weighting: "balanced",

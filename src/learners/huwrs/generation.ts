@@ -62,10 +62,9 @@ export class Generation {
     return this.byClass.compare(latest.weigh(this.grid, this.grid.bin(chunk, binned), chunk.count, chunk));
   }
 
-  /** Where each class that both it and the chunk have starts in a comparison by class. */
+  /** Where each of the chunk's classes starts in a comparison by class. It holds unless the generation `overlooks` one. */
   classStarts(chunk: Batch): number[] {
-    const { classCount, columnCount } = this.byClass;
-    return chunk.classSizes().flatMap((size, label) => (size > 0 && label < classCount ? [label * columnCount] : []));
+    return chunk.classSizes().flatMap((size, label) => (size > 0 ? [label * this.grid.columnCount] : []));
   }
 
   compareClassless(rows: Batch): Comparison {

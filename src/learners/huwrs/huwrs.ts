@@ -62,8 +62,7 @@ export class Huwrs extends Ensemble implements Learner {
       generation.members = generation.members.filter((member) => {
         // The mean over the classes, so that a rare one counts as much as a common one.
         member.classWeight =
-          sum(classes.map((first) => hellingerWeight(comparison, first, member.subspace))) /
-          Math.max(1, classes.length);
+          sum(classes.map((first) => hellingerWeight(comparison, first, member.subspace))) / classes.length;
         member.classlessWeight = 0;
         const hasDrifted =
           retrainBelow === undefined
@@ -82,12 +81,8 @@ export class Huwrs extends Ensemble implements Learner {
 
   /** The rest of that loop: each member learns the batch and the minority instances that Algorithm 1 selects for it. */
   private train(untrained: readonly Identity[], batch: Batch): void {
-    const { random } = this.context;
     const { hybridBatch, members, instanceSelect, growTree } = startTraining(this, batch, untrained);
-    for (const member of members) {
-      const rows = hybridBatch.concat(...instanceSelect(member));
-      growTree(member, this.options.bagging ? rows.map(() => rows[Math.floor(random.fraction() * rows.length)]) : rows);
-    }
+    for (const member of members) growTree(member, hybridBatch.concat(...instanceSelect(member)));
   }
 }
 

@@ -1,7 +1,7 @@
 // Reasons to retrain a generation that its histograms cannot show.
 import type { Batch } from "../../features/batch.js";
 import type { Archive } from "../parts/archive.js";
-import { sum } from "../parts/arithmetic.js";
+import { sequence, sum } from "../parts/arithmetic.js";
 import type { Generation } from "./generation.js";
 
 /** Histograms of single features miss some changes, such as a flipped interaction. Age bounds their harm. */
@@ -11,14 +11,12 @@ const IN_USE = 0.05;
 
 /** Whether the chunk has a class or a field that was not there at training, and so has no histogram to move. */
 export function overlooks({ byClass, entriesPerRow, grid }: Generation, chunk: Batch): boolean {
-  if (chunk.classCount > byClass.classCount) return true;
-  if (chunk.entryCount / chunk.count > 2 * entriesPerRow + IN_USE) return true;
-  const watched = grid.denseColumns.view;
-  for (let column = 0, next = 0; column < chunk.width; column++) {
-    if (next < grid.denseCount && watched[next] === column) next++;
-    else if (isInUse(chunk, column)) return true;
-  }
-  return false;
+  const watched = new Set(grid.denseColumns.read(grid.denseCount));
+  return (
+    chunk.classCount > byClass.classCount ||
+    chunk.entryCount / chunk.count > 2 * entriesPerRow + IN_USE ||
+    sequence(chunk.width).some((column) => !watched.has(column) && isInUse(chunk, column))
+  );
 }
 
 /** Whether it is old, or was trained on few rows of a class that the chunk and the archive now have twice as many of. */

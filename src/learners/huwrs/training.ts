@@ -14,8 +14,9 @@ const binned = new BinnedRows(scratch);
 const trainingRows = scratch.block(Int32Array);
 const subspace = scratch.block(Int32Array);
 
-/** Columns that a node tries. More make trees on thousands of words slower, and no better. */
+/** Columns that a node tries without bagging. More make trees on thousands of words slower, and no better. */
 const TRIES = 16;
+const WEIGHTED_LEAF_FACTOR = 4;
 
 /** The steps of training members on one batch. Rows are places in the pool, which holds until the next batch. */
 interface Training {
@@ -56,6 +57,9 @@ export function startTraining(ensemble: Ensemble, chunk: Batch, identities: read
   );
   ensemble.generations.push(generation);
   const weights = wholeWeights(pool);
+  // A heavy row stands for many, and a bootstrap sample would drop them all at once. Larger leaves steady such trees.
+  const bagging = options.bagging && !weights;
+  const minLeaf = options.minLeaf * (options.bagging && weights ? WEIGHTED_LEAF_FACTOR : 1);
   return {
     hybridBatch,
     members: generation.members,
@@ -66,15 +70,17 @@ export function startTraining(ensemble: Ensemble, chunk: Batch, identities: read
         labels: pool.labels,
         weights,
         classCount: pool.classCount,
-        rows: trainingRows.assign(rows),
+        rows: trainingRows.assign(
+          bagging ? rows.map(() => rows[Math.floor(context.random.fraction() * rows.length)]) : rows,
+        ),
         rowCount: rows.length,
         subspace: subspace.assign(member.subspace),
         subspaceSize: member.subspace.length,
-        // As in a random forest, bagged trees differ more if each node has less choice.
+        // As in a random forest, trees differ more if each node has less choice.
         tries: options.bagging ? Math.ceil(Math.sqrt(member.subspace.length)) : TRIES,
         maxDepth: options.maxDepth,
         // A handful of rows must still give a tree.
-        minLeaf: Math.min(options.minLeaf, Math.ceil(rows.length / 32)),
+        minLeaf: Math.min(minLeaf, Math.ceil(rows.length / 32)),
         seed: context.random.bits(),
       });
     },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Propagation } from "../../../src/learners/huwrs/propagation.js";
+import { propagate } from "../../../src/learners/huwrs/propagation.js";
 import { Archive } from "../../../src/learners/parts/archive.js";
 import { BinnedRows, Grid } from "../../../src/learners/parts/grid.js";
 import { Histograms } from "../../../src/learners/parts/histograms.js";
@@ -12,14 +12,13 @@ function select(options, archived, examples, features = [0]) {
   const archive = new Archive(arena, 100, "oldest");
   archive.add(chunkOf(archived));
   const pool = chunkOf(examples);
-  const propagation = new Propagation(options, pool, examples.length, archive, [false, true], [0, 0]);
+  const trainBayes = propagate(options, pool, examples.length, archive, [false, true], [0, 0]);
   const grid = new Grid(arena).fit(pool, { bins: 15, sparseFeatures: 1 });
   const binned = grid.bin(pool, new BinnedRows(arena));
-  propagation.fitOn(new Histograms(arena).count(grid, binned, examples.length, pool));
-  const rows = arena.block(Int32Array).reserve(pool.count + 1);
-  const count = propagation.selectRareRows(binned, arena.block(Int32Array).assign(features), features.length, rows, 0);
+  const instanceSelect = trainBayes(new Histograms(arena).count(grid, binned, examples.length, pool), binned);
+  const rows = instanceSelect(arena.block(Int32Array).assign(features), features.length).flat();
   const pooled = examplesIn(pool);
-  return Array.from(rows.read(count).sort(), (row) => pooled[row]);
+  return rows.reverse().map((row) => pooled[row]);
 }
 
 // The chunk's 20 rows are 60% at 0, 20% at 1 and 20% at 2, so smoothing lends each class 0.8 of a row at 1 and at 2.
@@ -29,7 +28,7 @@ const chunk = [...times(12, COMMON, 0), ...times(4, COMMON, 2), ...times(4, RARE
 const recurring = times(3, RARE, 1);
 const recent = times(5, RARE, 2);
 const archived = [...recurring, ...recent];
-const above = (selectAbove) => ({ selection: "naive-bayes", selectAbove });
+const above = (selectAbove) => ({ selection: "naive-bayes", selectAbove, minRareRows: 0, maxFill: 1 });
 
 describe("instance selection", () => {
   test.each([0.3, 0.5, 0.93])(
@@ -48,15 +47,32 @@ describe("instance selection", () => {
   });
 
   test('takes those rows at once with "latest"', () => {
-    expect(select({ selection: "latest", selectAbove: 0.5 }, archived, chunk)).toEqual(times(4, RARE, 2));
+    expect(select({ ...above(0.5), selection: "latest" }, archived, chunk)).toEqual(times(4, RARE, 2));
   });
 
   test("never takes a common row, however rare it looks", () => {
     expect(select(above(0.5), [...archived, ...times(3, COMMON, 1)], chunk)).toEqual(recurring);
   });
 
-  test("stops when the rare class is as large as the common one", () => {
-    expect(select(above(0.5), times(30, RARE, 1), chunk)).toHaveLength(16 - 4);
+  test.each([
+    [0.5, 6],
+    [1, 16 - 4],
+    [100_000, 30],
+  ])("with maxFill %d stops after %i rows", (maxFill, count) => {
+    expect(select({ ...above(0.5), maxFill }, times(30, RARE, 1), chunk)).toHaveLength(count);
+  });
+
+  test.each([
+    [4, 0],
+    [6, 2],
+  ])("brings the chunk's 4 rare rows up to %i with the %i latest, whatever they score", (minRareRows, count) => {
+    expect(select({ ...above(0.5), minRareRows }, archived, chunk)).toEqual([...recurring, ...times(count, RARE, 2)]);
+  });
+
+  test("under the paper's preset multiplies by the class prior", () => {
+    // With priors of 4 : 16, P(rare | 1) = 0.6 x 4 / (0.6 x 4 + 0.04 x 16) = 0.7895.
+    expect(select({ ...above(0.78), preset: "paper" }, archived, chunk)).toEqual(recurring);
+    expect(select({ ...above(0.8), preset: "paper" }, archived, chunk)).toEqual(times(4, RARE, 2));
   });
 
   test("judges a row in the member's subspace", () => {
@@ -69,7 +85,15 @@ describe("instance selection", () => {
 });
 
 describe("a retrained member", () => {
-  const options = { members: 1, subspace: [1, 1], minLeaf: 1, maxDepth: 8, retrainBelow: 0.9, archiveSize: 100 };
+  const options = {
+    members: 1,
+    subspace: [1, 1],
+    minLeaf: 1,
+    maxDepth: 8,
+    retrainBelow: 0.9,
+    archiveSize: 100,
+    bagging: false,
+  };
   const propagating = { ...options, learner: "huwrs-ip", ...above(0.5) };
   const earlier = [...times(16, COMMON, 0), ...archived];
 

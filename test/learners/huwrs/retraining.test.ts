@@ -3,7 +3,7 @@ import { sequence } from "../../../src/learners/parts/arithmetic.js";
 import { COMMON, chunkOf, RARE, times } from "../chunks.js";
 import { agesOf, classifierAfter, learnerAfter } from "../models.js";
 
-const single = { learner: "huwrs", members: 1, subspace: [1, 1], chunkSize: 100 };
+const single = { learner: "huwrs", members: 1, subspace: [1, 1], chunkSize: 100, bagging: false };
 const rareSplit = (zeros, ones) => [
   ...times(32, COMMON, 0),
   ...times(32, COMMON, 1),
@@ -63,17 +63,20 @@ describe("a fixed threshold", () => {
 });
 
 describe("by default", () => {
-  // Two bins and 32 rare rows a side: sampling gives d^2 = 1/4 x (1/32 + 1/32), and twice that is 0.0313.
-  // From 16 : 16, d^2 = 2 - 2 (sqrt(16 a) + sqrt(16 b)) / 32, which is 0.0252 for 21 : 11 and 0.0368 for 22 : 10.
+  // Two bins and 32 rare rows a side: sampling gives d^2 = 1/4 x (1/32 + 1/32) = 0.0156, and twice that is 0.0313.
+  // From 16 : 16, d^2 = 2 - 2 (sqrt(16 a) + sqrt(16 b)) / 32: 0.0089 for 19 : 13, 0.0252 for 21 : 11, 0.0368 for 22 : 10.
   test.each([
-    [21, 11, 1],
-    [22, 10, 0],
-  ])("a move to %i : %i leaves a member of age %i", (zeros, ones, age) => {
-    expect(agesOf(classifierAfter(single, rareSplit(16, 16), rareSplit(zeros, ones)))).toEqual([age]);
+    [19, 13, undefined, 1],
+    [21, 11, undefined, 0],
+    [21, 11, 2, 1],
+    [22, 10, 2, 0],
+  ])("a move to %i : %i, with driftFactor %s, leaves a member of age %i", (zeros, ones, driftFactor, age) => {
+    const model = classifierAfter({ ...single, driftFactor }, rareSplit(16, 16), rareSplit(zeros, ones));
+    expect(agesOf(model)).toEqual([age]);
   });
 
   test("a large move among a handful of rows is put down to chance", () => {
-    // From 2 : 2 to 3 : 1, d^2 = 0.068, against twice 1/4 x (1/4 + 1/4) = 0.25.
+    // From 2 : 2 to 3 : 1, d^2 = 0.068, against 1/4 x (1/4 + 1/4) = 0.125.
     expect(agesOf(classifierAfter(single, rareSplit(2, 2), rareSplit(3, 1)))).toEqual([1]);
   });
 

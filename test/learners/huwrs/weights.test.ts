@@ -78,7 +78,7 @@ describe("the classless weight", () => {
   test("shifts the prediction toward the members that it favours", () => {
     // Only the first feature tells the classes apart, so the members without it say 1/2.
     const rows = [COMMON, RARE].flatMap((label) => [...times(4, label, label, 0, 0), ...times(4, label, label, 1, 1)]);
-    const model = classifierAfter(options, rows);
+    const model = classifierAfter({ ...options, bagging: false }, rows);
     model.observe(moved);
     const weights = weightsOf(model);
     const seeing = weights.filter((weight) => weight < 0.99 * Math.max(...weights)).length;
