@@ -1,4 +1,5 @@
 import { baselines } from "../../src/evaluate/index.js";
+import { scoreFromSources, withoutDeparture } from "./cfim-departures.js";
 import { cfimStreams } from "./cfim-streams.js";
 import type { Experiment } from "./experiment.js";
 import type { Loader } from "./sources.js";
@@ -10,39 +11,59 @@ const ENSEMBLES = {
   LB: { learner: baselines["leveraging-bag"], outputCodes: true },
 };
 const BASES = { RT: "random-tree", RF: "random-forest", SVM: "svm" };
-const TWELVE_BASELINES = Object.entries(ENSEMBLES).flatMap(([ensemble, options]) =>
+export const TWELVE_BASELINES: Record<string, object> = Object.fromEntries(Object.entries(ENSEMBLES).flatMap(([ensemble, options]) =>
   Object.entries(BASES).map(([name, base]) => [`${ensemble}-${name}`, { ...options, base }]),
-);
+));
+
+export const DEFAULT = { learner: "cfim" };
+export const PRESET = { ...DEFAULT, preset: "paper" };
 
 export function cfimExperiments(load: Loader): Experiment[] {
-  const cfim = { learner: "cfim" };
-  const incremental = { ...cfim, incremental: true, iterations: 0, minSplit: 8 };
   const onText = {
     streams: cfimStreams(load),
     metrics: ["accuracy", "meanChunkKappa", "kappa"],
     tableRows: "contenders",
   } as const;
+  const partsOf = (name: string, whole: object): Record<string, object> => ({
+    [name]: whole,
+    [`${name}, no rare-class set`]: { ...whole, rareSet: false },
+    [`${name}, no misclassified set`]: { ...whole, misclassifiedSet: false },
+    // No gap between accuracies exceeds 1.
+    [`${name}, no adaptive selection`]: { ...whole, driftMargin: 1 },
+  });
   return [
     {
       ...onText,
       name: "cfim",
       title: "CFIM and its twelve baselines",
-      contenders: { CFIM: cfim, "CFIM, incremental": incremental, ...Object.fromEntries(TWELVE_BASELINES) },
+      contenders: { "CFIM, default": DEFAULT, "CFIM, preset": PRESET, ...TWELVE_BASELINES },
     },
     {
       ...onText,
       name: "cfim-ablations",
       title: "CFIM's parts",
       contenders: {
-        CFIM: cfim,
-        "no rare-class set": { ...cfim, rareSet: false },
-        "no misclassified set": { ...cfim, misclassifiedSet: false },
-        "neither set": { ...cfim, rareSet: false, misclassifiedSet: false },
-        // No gap between accuracies exceeds 1.
-        "no adaptive selection": { ...cfim, driftMargin: 1 },
-        "plain accuracy weights": { ...cfim, weighting: "accuracy" },
-        "`incremental` alone": { ...cfim, incremental: true },
-        "`iterations` 0, `minSplit` 8": { ...incremental, incremental: false },
+        ...partsOf("default", DEFAULT),
+        ...partsOf("preset", PRESET),
+        "preset, 10 k-means steps": { ...PRESET, iterations: 10 },
+      },
+    },
+    {
+      ...onText,
+      name: "cfim-departures",
+      title: "CFIM's default, with one step at a time as published",
+      metrics: ["meanChunkKappa", "kappa"],
+      scoreRun: scoreFromSources,
+      contenders: {
+        default: DEFAULT,
+        "fixed trees, of which the oldest leaves": { ...DEFAULT, incremental: false },
+        "the oldest tree leaves": withoutDeparture("dropsWeakest"),
+        "verifying after training": withoutDeparture("verifiesFirst"),
+        "votes by label": withoutDeparture("votesShares"),
+        "plain accuracy": { ...DEFAULT, weighting: "accuracy" },
+        "one-class trees": withoutDeparture("avoidsOneClassTrees"),
+        "undersampling the chunk alone": withoutDeparture("undersamplesErrors"),
+        "no floor on common rows": { ...DEFAULT, minCommonRows: 0 },
       },
     },
   ];

@@ -21,6 +21,7 @@ export function parseOptions<Entries extends v.ObjectEntries>(
     );
   }
   const parsed: Record<string, unknown> = {};
+  if (given.preset) defaults = { ...defaults, ...(entries.preset as { defaults?: object }).defaults };
   for (const name in entries) {
     const value = given[name] === undefined ? defaults?.[name] : given[name];
     const { value: output, issues } = v.parse(entries[name], value);

@@ -8,7 +8,7 @@ import { DRIFT_VARIANTS } from "../learners/baselines/drift/variants.js";
 const UNDER_CONTRACT = [
   ...new Map([
     ...ALL_LEARNERS.map((learner) => [learner.name, { learner }]),
-    ["cfim, incremental", { learner: "cfim", incremental: true }],
+    ["cfim, with fixed trees", { learner: "cfim", incremental: false, iterations: 1 }],
     ...DRIFT_VARIANTS,
   ]),
 ];

@@ -2,6 +2,7 @@ import type * as v from "valibot";
 import { Boost } from "../boost/boost.js";
 import { boostOptions } from "../boost/options.js";
 import { cfim } from "../cfim/cfim.js";
+import { CFIM_IN_AUTO } from "../cfim/options.js";
 import { huwrs, huwrsIp } from "../huwrs/huwrs.js";
 import type { Learner, OptionsOf } from "../learner.js";
 import { Linear, linearOptions } from "../linear/linear.js";
@@ -54,7 +55,7 @@ const recipes = {
     },
   },
   "huwrs-ip": { ...huwrsIp, role: "side", defaults: { members: 8, classlessWeight: false } },
-  cfim: { ...cfim, role: "side", defaults: { members: 3, minSplit: 12 } },
+  cfim: { ...cfim, role: "side", defaults: CFIM_IN_AUTO },
   huwrs: { ...huwrs, role: "side", defaults: { members: 8, classlessWeight: false } },
   "naive-bayes": { ...naiveBayes, role: "side" },
 } as const;

@@ -19,11 +19,13 @@ const SMOOTHING_ROWS = 1;
 /** A tree stops growing once its centres take this many floats. */
 const MAX_CENTRE_FLOATS = 2 ** 19;
 /** What an update leaves of a node's class sizes. */
-const FADING = 0.7;
+const FADING = 0.85;
+/** A row strays unless its cosine with its class's centre leads every other by this much. */
+const MARGIN = 0.03;
+/** How far a stray row draws a centre of unit length. It does not shrink, so that an old tree still follows drift. */
+const LEARNING_RATE = 0.02;
 /** Far wider than the weights that a caller may give, since undersampling rescales them. */
 const MEAN_WEIGHT = [1e-30, 1e30] as const;
-
-type TreeOptions = Pick<CfimOptions, "purity" | "minSplit" | "maxDepth" | "iterations" | "sparseFeatures">;
 
 interface Node {
   readonly rows: readonly number[];
@@ -67,8 +69,8 @@ export class ClusterTree {
     this.shares = arena.block(Float32Array);
   }
 
-  grow(training: Batch, options: TreeOptions): this {
-    const points = this.space.fit(training, options.sparseFeatures).embed(training);
+  grow(training: Batch, options: CfimOptions): this {
+    const points = this.space.fit(training, options).embed(training);
     const labels = training.labels.read(training.count);
     const weights = training.weights.read(training.count);
     const relative = relativeWeights(training);
@@ -105,10 +107,13 @@ export class ClusterTree {
     return this;
   }
 
-  /** Keeps the tree's shape, counts the rows into the nodes that they reach, and draws centres to rows that stray. */
-  update(chunk: Batch): this {
+  /**
+   * Keeps the tree's shape, counts the rows into the nodes that they reach, and draws centres to rows that stray.
+   * `classWeights` multiply the counts when they become shares.
+   */
+  update(chunk: Batch, classWeights: readonly number[]): this {
     const { classCount, sizes, meanWeights } = this;
-    const { featureCount } = this.space;
+    const { featureCount, cosine } = this.space;
     const points = this.space.embed(chunk);
     const labels = chunk.labels.read(chunk.count);
     const weights = chunk.weights.read(chunk.count);
@@ -116,8 +121,11 @@ export class ClusterTree {
     const links = this.links.read(2 * this.nodeCount);
     const shares = this.shares.read(this.nodeCount * classCount);
     const reached: (readonly number[])[] = [sequence(chunk.count).filter((row) => labels[row] < classCount)];
+    // A run of one class is no fair sample: counted, it would wipe the other classes out of every leaf.
+    const isMixed = labels.some((label) => label !== labels[0]);
     const recount = (node: number, rows: readonly number[], parentShares?: Float32Array): void => {
       reached[node] = rows;
+      if (!isMixed) return;
       sizes[node] = sizes[node].map((size) => FADING * size);
       const faded = sum(sizes[node]);
       let added = 0;
@@ -126,8 +134,8 @@ export class ClusterTree {
         added += weights[row];
       }
       if (added > 0) meanWeights[node] = (faded + added) / (faded / meanWeights[node] + rows.length);
-      if (parentShares || added > 0)
-        shares.set(sharesOf(sizes[node], meanWeights[node], parentShares), node * classCount);
+      const weighted = sizes[node].map((size, label) => size * classWeights[label]);
+      if (parentShares || added > 0) shares.set(sharesOf(weighted, meanWeights[node], parentShares), node * classCount);
     };
     recount(0, reached[0]);
     for (let node = 0; node < this.nodeCount; node++) {
@@ -136,23 +144,33 @@ export class ClusterTree {
       if (k === 0) continue;
       const rows = reached[node] ?? [];
       const start = (first - 1) * (featureCount + 2);
-      // biome-ignore format: kernel arguments
-      kernels().assignNearest(
-        points.offsets.pointer, points.entries.pointer, nodeRows.assign(rows).pointer, rows.length,
-        this.centres.at(start), featureCount, k, assignment.reserve(rows.length).pointer,
-      );
-      const clusters = clustersOf(rows, k);
+      const descend = (listed: readonly number[]): number[][] => {
+        // biome-ignore format: kernel arguments
+        kernels().assignNearest(
+          points.offsets.pointer, points.entries.pointer, nodeRows.assign(listed).pointer, listed.length,
+          this.centres.at(start), featureCount, k, assignment.reserve(listed.length).pointer,
+        );
+        return clustersOf(listed, k);
+      };
+      const clusters = descend(rows);
       clusters.forEach((cluster, child) => {
         recount(first + child, cluster, shares.subarray(node * classCount));
       });
+      // Among a few numbers classes overlap, and strays would draw the centres into each other.
+      if (!cosine) continue;
       // A class belongs in the child where its share is largest.
       const homes = sequence(classCount).map((label) => {
         const own = clusters.map((_, child) => shares[(first + child) * classCount + label]);
         return own.indexOf(Math.max(...own));
       });
       for (let child = 0; child < k; child++) {
-        const strays = rows.filter((row, index) => homes[labels[row]] === child && assignment.view[index] !== child);
-        if (strays.length > 0) this.addToCentre(points, strays, relative, start + child, k);
+        const own = rows.filter((row) => homes[labels[row]] === child);
+        const biasAt = start + (featureCount + 1) * k + child;
+        // Under cosine distance a bias is otherwise 0.
+        this.centres.view[biasAt] = -MARGIN;
+        const strays = descend(own).flatMap((cluster, nearest) => (nearest === child ? [] : cluster));
+        this.centres.view[biasAt] = 0;
+        if (strays.length > 0) this.drawCentre(points, strays, relative, start + child, k);
       }
     }
     this.shares.assign(shares);
@@ -185,7 +203,7 @@ export class ClusterTree {
     };
   }
 
-  restore(saved: Saved, shape: Shape, { sparseFeatures }: TreeOptions, updatable: boolean): void {
+  restore(saved: Saved, shape: Shape, { sparseFeatures }: CfimOptions, updatable: boolean): void {
     const { featureCount } = this.space.restore(saved.at("space"), shape, sparseFeatures);
     const links = saved.at("links").array(Int32Array, [2, 2 ** 24], COUNT);
     const count = links.length / 2;
@@ -205,31 +223,27 @@ export class ClusterTree {
     this.meanWeights = means.isAbsent ? this.sizes.map(() => 1) : [...means.array(Float64Array, count, MEAN_WEIGHT)];
   }
 
-  /** Makes the rows part of the mean that is one of a node's `k` centres, whose first sum is at `start`. */
-  private addToCentre(
+  /** Turns one of a node's `k` centres, whose first sum is at `start`, toward the rows. */
+  private drawCentre(
     { offsets, entries }: Points,
     rows: readonly number[],
     weights: Float32Array,
     start: number,
     k: number,
   ): void {
-    const { featureCount, cosine } = this.space;
     const centre = this.centres.view.subarray(start);
     const ends = offsets.view;
     const features = entries.view;
     const values = new Float32Array(features.buffer, features.byteOffset, features.length);
-    let added = 0;
+    const scaleAt = this.space.featureCount * k;
+    for (let at = 0; at < scaleAt; at += k) centre[at] *= centre[scaleAt];
     for (const row of rows) {
-      const weight = weights[row];
-      added += weight;
-      for (let at = 2 * ends[row]; at < 2 * ends[row + 1]; at += 2) centre[features[at] * k] += weight * values[at + 1];
+      const step = LEARNING_RATE * weights[row];
+      for (let at = 2 * ends[row]; at < 2 * ends[row + 1]; at += 2) centre[features[at] * k] += step * values[at + 1];
     }
-    const scaleAt = featureCount * k;
     let square = 1e-12;
     for (let at = 0; at < scaleAt; at += k) square += centre[at] * centre[at];
-    const scale = 1 / (cosine ? Math.sqrt(square) : 1 / centre[scaleAt] + added);
-    centre[scaleAt] = scale;
-    centre[scaleAt + k] = cosine ? 0 : -0.5 * square * scale * scale;
+    centre[scaleAt] = 1 / Math.sqrt(square);
   }
 
   /** k-means from the class means. Leaves the centres at `start`, and returns no clusters if they part nothing. */

@@ -1,4 +1,6 @@
-import { sum } from "../parts/arithmetic.js";
+import type { Batch } from "../../features/batch.js";
+import { sequence, sum } from "../parts/arithmetic.js";
+import type { Scores } from "../parts/scores.js";
 
 /**
  * Adaptive selection: which trees stay, given their accuracy on the new chunk. Drift is a mean more than `margin`
@@ -11,18 +13,20 @@ export function selectTrees(accuracies: readonly number[], margin: number): bool
   return accuracies.map((accuracy) => !drift || accuracy >= mean - 1e-12);
 }
 
-/** The share of the weight that is right, or with "balanced" the mean of that share over the classes present. */
-export function accuracyOf(
-  rightByClass: readonly number[],
-  classSizes: readonly number[],
-  weighting: "accuracy" | "balanced",
-): number {
-  if (weighting === "accuracy") return sum(rightByClass) / sum(classSizes);
-  const recalls = classSizes.flatMap((size, label) => (size > 0 ? [rightByClass[label] / size] : []));
-  return sum(recalls) / recalls.length;
+/** For each row, whether its highest score is another class's. */
+export function misclassifiedRows(chunk: Batch, scores: Scores): boolean[] {
+  const labels = chunk.labels.view;
+  return sequence(chunk.count).map((row) => scores.best(row) !== labels[row]);
 }
 
-/** How many common rows may stay, for rare rows to make up `ratio` of the training set. */
-export function commonRowsAllowed(rareRows: number, ratio: number): number {
-  return rareRows === 0 || ratio === 0 ? Number.POSITIVE_INFINITY : Math.round((rareRows * (1 - ratio)) / ratio);
+/** The share of the weight that is right, or with "balanced" the mean of that share over the classes present. */
+export function accuracyOf(chunk: Batch, scores: Scores, weighting: "accuracy" | "balanced"): number {
+  const labels = chunk.labels.view;
+  const weights = chunk.weights.view;
+  const sizes = chunk.classWeights();
+  const right = sizes.map(() => 0);
+  for (let row = 0; row < chunk.count; row++) if (scores.best(row) === labels[row]) right[labels[row]] += weights[row];
+  if (weighting === "accuracy") return sum(right) / sum(sizes);
+  const recalls = sizes.flatMap((size, label) => (size > 0 ? [right[label] / size] : []));
+  return sum(recalls) / recalls.length;
 }

@@ -8,6 +8,7 @@ import { selectKeys } from "../parts/key-selection.js";
 import { relativeWeights } from "../parts/row-weights.js";
 import { MANY_FEATURES, NO_FEATURE, type Points, Scaling } from "../parts/scaling.js";
 import { Vocabulary } from "../parts/vocabulary.js";
+import type { CfimOptions } from "./options.js";
 
 const allRows = scratch.block(Int32Array);
 const classSums = scratch.block(Float32Array);
@@ -16,6 +17,8 @@ const classSums = scratch.block(Float32Array);
 const LEAST_WEIGHT = 0.1;
 /** Damps the weight of a word that is too seldom seen to judge. */
 const SELDOM = 0.02;
+/** An incremental tree damps it less, since it will meet the word again. */
+const SELDOM_IF_INCREMENTAL = 0.005;
 
 /** The coordinates of one clustering tree: scaled numbers and selected sparse features, each weighted. */
 export class Space {
@@ -36,13 +39,13 @@ export class Space {
     return this.scaling.count + this.vocabulary.size;
   }
 
-  fit(rows: Batch, sparseFeatures: number): this {
+  fit(rows: Batch, { sparseFeatures, incremental }: CfimOptions): this {
     const numbers = this.scaling.update(rows, 1).inUse;
     const wide = numbers + this.vocabulary.assign(selectKeys(rows, sparseFeatures)).size > MANY_FEATURES;
     // Beside text, a few numbers keep their size.
     this.cosine = wide && (numbers === 0 || numbers > MANY_FEATURES);
     this.unitFrom = this.cosine ? 0 : wide ? this.scaling.count : NO_FEATURE;
-    this.weighFeatures(rows);
+    this.weighFeatures(rows, incremental ? SELDOM_IF_INCREMENTAL : SELDOM);
     return this;
   }
 
@@ -71,7 +74,7 @@ export class Space {
   }
 
   /** k-means alone follows the largest spread, telling or not. Weights stretch the features that part the classes. */
-  private weighFeatures(rows: Batch): void {
+  private weighFeatures(rows: Batch, seldom: number): void {
     const { featureCount } = this;
     const { classCount } = rows;
     this.weights.fill(featureCount, 1);
@@ -97,7 +100,7 @@ export class Space {
       }
       const spread = Math.sqrt(Math.max(0, square - mean ** 2));
       weights[feature] =
-        LEAST_WEIGHT + (feature >= this.unitFrom ? spread / (Math.sqrt(square) + SELDOM) : Math.sqrt(spread));
+        LEAST_WEIGHT + (feature >= this.unitFrom ? spread / (Math.sqrt(square) + seldom) : Math.sqrt(spread));
     }
   }
 }

@@ -16,6 +16,7 @@ export function fromFormat1(model: Saved): void {
 
 function pinOptions(options: Saved): void {
   options.assign(format1Defaults(options.at("learner").value, options.at("mix").value));
+  if (options.at("learner").value === "cfim") options.assign({ incremental: options.at("incremental").value ?? false });
 }
 
 function weighRowsAsOne(state: Saved): void {

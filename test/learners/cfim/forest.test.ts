@@ -5,6 +5,7 @@ import { agesOf, classifierAfter, rareProbability, weightsOf } from "../models.j
 
 const options = {
   learner: "cfim",
+  incremental: false,
   members: 5,
   weighting: "accuracy",
   driftMargin: 1,

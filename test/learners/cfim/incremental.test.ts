@@ -3,13 +3,13 @@ import { Classifier } from "../../../src/index.js";
 import { sequence } from "../../../src/learners/parts/arithmetic.js";
 import { Scores } from "../../../src/learners/parts/scores.js";
 import { COMMON, chunkOf, RARE, testArena, times } from "../chunks.js";
-import { classifierAfter, learnerAfter, rareProbability } from "../models.js";
+import { agesOf, classifierAfter, learnerAfter, rareProbability } from "../models.js";
 
-const options = { learner: "cfim", incremental: true, iterations: 0, maxDepth: 1, rareRatio: 0, driftMargin: 1 };
+const options = { learner: "cfim", maxDepth: 1, rareRatio: 0, driftMargin: 1 };
 const first = [...times(6, COMMON, 0), ...times(2, RARE, 10)];
 
 /** A node's count of a class, after both passes of a chunk that brings it `rows`. */
-const recounted = (count, rows) => 0.7 * (0.7 * count + rows) + rows;
+const recounted = (count, rows) => 0.85 * (0.85 * count + rows) + rows;
 
 /** The oldest tree's share of the rare class at a value. */
 function oldestTreeAt(value, given, ...chunks) {
@@ -26,16 +26,34 @@ test("a node fades its counts and adds the chunk's rows", () => {
 });
 
 test("an old tree follows classes that swap places", () => {
-  const swapped = [...times(6, COMMON, 10), ...times(6, RARE, 0)];
+  const swapped = [...times(12, COMMON, 10), ...times(12, RARE, 0)];
   expect(oldestTreeAt(0, {}, first, swapped)).toBeGreaterThan(0.5);
   expect(oldestTreeAt(10, {}, first, swapped)).toBeLessThan(0.5);
 });
 
-test("a row that strays draws its class's centre, and one that arrives does not", () => {
-  // 4 is nearer the common centre, at 0, and 6 the rare one, at 10. Two strays draw that halfway to 4.
-  const after = (value) => oldestTreeAt(4, {}, first, [...times(6, COMMON, 0), ...times(2, RARE, value)]);
-  expect(after(4)).toBeGreaterThan(0.5);
-  expect(after(6)).toBeLessThan(0.5);
+test("among a few numbers, a row that strays moves no centre", () => {
+  // 4 is nearer the common centre, at 0, than the rare one, at 10.
+  expect(oldestTreeAt(4, {}, first, [...times(6, COMMON, 0), ...times(2, RARE, 4)])).toBeLessThan(0.5);
+});
+
+test("a chunk of one class is not counted", () => {
+  expect(oldestTreeAt(10, {}, first, times(50, COMMON, 10))).toBe(oldestTreeAt(10, {}, first));
+});
+
+test("rare rows count for more while their share is under rareRatio", () => {
+  // They are a quarter of the rows, so a ratio of a half doubles them.
+  const skewed = [...times(6, COMMON, 0), ...times(2, RARE, 0)];
+  const [common, rare] = [recounted(6, 6), recounted(2, 2)];
+  expect(oldestTreeAt(0, { rareRatio: 0.5 }, skewed)).toBeCloseTo((2 * rare) / (common + 2 * rare), 5);
+  expect(oldestTreeAt(0, { rareRatio: 0.2 }, skewed)).toBeCloseTo(0.25, 5);
+});
+
+test("a full forest loses its least accurate tree, or its oldest if trees are fixed", () => {
+  const large = [...times(60, COMMON, 0), ...times(20, RARE, 10)];
+  const swapped = [...times(6, COMMON, 10), ...times(2, RARE, 0)];
+  const given = { ...options, members: 2, rareSet: false };
+  expect(agesOf(classifierAfter(given, large, swapped, first))).toEqual([2, 0]);
+  expect(agesOf(classifierAfter({ ...given, incremental: false }, large, swapped, first))).toEqual([1, 0]);
 });
 
 test("a document that strays teaches its words to its class's centre", () => {
@@ -52,7 +70,7 @@ test("a document that strays teaches its words to its class's centre", () => {
       model.flush();
     };
     learn([...Array(2).fill(spam.join(" ")), ...Array(6).fill(usual.join(" "))], 2);
-    learn([...Array(2).fill(stray), ...Array(6).fill(usual.join(" "))], 2);
+    learn([...Array(30).fill(stray), ...Array(6).fill(usual.join(" "))], 30);
     // The last tree is grown without the stray, and the one before with it. The first decides.
     learn([...Array(2).fill(spam.join(" ")), ...Array(6).fill(usual.join(" "))], 2);
     return model.predict(stray).probabilities[RARE];
@@ -62,8 +80,7 @@ test("a document that strays teaches its words to its class's centre", () => {
 });
 
 test("a tree ignores classes that came after it", () => {
-  const rare = recounted(recounted(2, 2), 0);
-  expect(oldestTreeAt(10, {}, first, times(8, 2, 10))).toBeCloseTo((rare + 0.25) / (rare + 1), 5);
+  expect(oldestTreeAt(10, {}, first, [...first, ...times(8, 2, 10)])).toBe(oldestTreeAt(10, {}, first, first));
 });
 
 test("a loaded forest goes on as the saved one does", () => {

@@ -4,6 +4,7 @@ import { classifierAfter, learnerAfter, rareProbability } from "../models.js";
 
 const plain = {
   learner: "cfim",
+  incremental: false,
   members: 5,
   weighting: "accuracy",
   driftMargin: 1,
