@@ -11,9 +11,11 @@ const ENSEMBLES = {
   LB: { learner: baselines["leveraging-bag"], outputCodes: true },
 };
 const BASES = { RT: "random-tree", RF: "random-forest", SVM: "svm" };
-export const TWELVE_BASELINES: Record<string, object> = Object.fromEntries(Object.entries(ENSEMBLES).flatMap(([ensemble, options]) =>
-  Object.entries(BASES).map(([name, base]) => [`${ensemble}-${name}`, { ...options, base }]),
-));
+export const TWELVE_BASELINES: Record<string, object> = Object.fromEntries(
+  Object.entries(ENSEMBLES).flatMap(([ensemble, options]) =>
+    Object.entries(BASES).map(([name, base]) => [`${ensemble}-${name}`, { ...options, base }]),
+  ),
+);
 
 export const DEFAULT = { learner: "cfim" };
 export const PRESET = { ...DEFAULT, preset: "paper" };

@@ -71,7 +71,10 @@ report(
   (seed) => {
     const random = randomFor("shuffle", seed);
     const places = rowNumbers.map(() => random.fraction());
-    return reordered(inOrder, [...rowNumbers].sort((a, b) => places[a] - places[b]));
+    return reordered(
+      inOrder,
+      [...rowNumbers].sort((a, b) => places[a] - places[b]),
+    );
   },
   { "mean over chunks, rows shuffled": meanChunkKappa },
 );

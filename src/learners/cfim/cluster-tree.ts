@@ -19,11 +19,11 @@ const SMOOTHING_ROWS = 1;
 /** A tree stops growing once its centres take this many floats. */
 const MAX_CENTRE_FLOATS = 2 ** 19;
 /** What an update leaves of a node's class sizes. */
-const FADING = 0.85;
+const FADING = 0.8;
 /** A row strays unless its cosine with its class's centre leads every other by this much. */
-const MARGIN = 0.03;
+const MARGIN = 0.04;
 /** How far a stray row draws a centre of unit length. It does not shrink, so that an old tree still follows drift. */
-const LEARNING_RATE = 0.02;
+const LEARNING_RATE = 0.015;
 /** Far wider than the weights that a caller may give, since undersampling rescales them. */
 const MEAN_WEIGHT = [1e-30, 1e30] as const;
 
@@ -117,12 +117,12 @@ export class ClusterTree {
     const points = this.space.embed(chunk);
     const labels = chunk.labels.read(chunk.count);
     const weights = chunk.weights.read(chunk.count);
-    const relative = relativeWeights(chunk)?.read(chunk.count) ?? weights;
+    const relative = relativeWeights(chunk);
     const links = this.links.read(2 * this.nodeCount);
     const shares = this.shares.read(this.nodeCount * classCount);
     const reached: (readonly number[])[] = [sequence(chunk.count).filter((row) => labels[row] < classCount)];
     // A run of one class is no fair sample: counted, it would wipe the other classes out of every leaf.
-    const isMixed = labels.some((label) => label !== labels[0]);
+    const isMixed = reached[0].some((row) => labels[row] !== labels[reached[0][0]]);
     const recount = (node: number, rows: readonly number[], parentShares?: Float32Array): void => {
       reached[node] = rows;
       if (!isMixed) return;
@@ -135,14 +135,14 @@ export class ClusterTree {
       }
       if (added > 0) meanWeights[node] = (faded + added) / (faded / meanWeights[node] + rows.length);
       const weighted = sizes[node].map((size, label) => size * classWeights[label]);
-      if (parentShares || added > 0) shares.set(sharesOf(weighted, meanWeights[node], parentShares), node * classCount);
+      shares.set(sharesOf(weighted, meanWeights[node], parentShares), node * classCount);
     };
     recount(0, reached[0]);
     for (let node = 0; node < this.nodeCount; node++) {
       const first = links[2 * node];
       const k = links[2 * node + 1];
       if (k === 0) continue;
-      const rows = reached[node] ?? [];
+      const rows = reached[node];
       const start = (first - 1) * (featureCount + 2);
       const descend = (listed: readonly number[]): number[][] => {
         // biome-ignore format: kernel arguments
@@ -198,8 +198,7 @@ export class ClusterTree {
       centres: this.centres.read((nodeCount - 1) * (space.featureCount + 2)),
       shares: this.shares.read(nodeCount * classCount),
       sizes: updatable ? Float64Array.from(this.sizes.flat()) : undefined,
-      meanWeights:
-        updatable && this.meanWeights.some((mean) => mean !== 1) ? Float64Array.from(this.meanWeights) : undefined,
+      meanWeights: updatable ? Float64Array.from(this.meanWeights) : undefined,
     };
   }
 
@@ -225,24 +224,27 @@ export class ClusterTree {
 
   /** Turns one of a node's `k` centres, whose first sum is at `start`, toward the rows. */
   private drawCentre(
-    { offsets, entries }: Points,
+    points: Points,
     rows: readonly number[],
-    weights: Float32Array,
+    weights: Floats | undefined,
     start: number,
     k: number,
   ): void {
+    const { featureCount } = this.space;
+    // biome-ignore format: kernel arguments
+    kernels().meanCentres(
+      points.offsets.pointer, points.entries.pointer, nodeRows.assign(rows).pointer, assignment.fill(rows.length, 0).pointer,
+      rows.length, featureCount, 1, true, grownCentres.reserve(featureCount + 2).pointer, weights?.pointer ?? 0,
+    );
+    const sums = grownCentres.view;
     const centre = this.centres.view.subarray(start);
-    const ends = offsets.view;
-    const features = entries.view;
-    const values = new Float32Array(features.buffer, features.byteOffset, features.length);
-    const scaleAt = this.space.featureCount * k;
-    for (let at = 0; at < scaleAt; at += k) centre[at] *= centre[scaleAt];
-    for (const row of rows) {
-      const step = LEARNING_RATE * weights[row];
-      for (let at = 2 * ends[row]; at < 2 * ends[row + 1]; at += 2) centre[features[at] * k] += step * values[at + 1];
-    }
+    const scaleAt = featureCount * k;
     let square = 1e-12;
-    for (let at = 0; at < scaleAt; at += k) square += centre[at] * centre[at];
+    for (let feature = 0; feature < featureCount; feature++) {
+      const moved = centre[feature * k] * centre[scaleAt] + LEARNING_RATE * sums[feature];
+      centre[feature * k] = moved;
+      square += moved * moved;
+    }
     centre[scaleAt] = 1 / Math.sqrt(square);
   }
 

@@ -4,7 +4,15 @@ import { COMMON, RARE, times } from "../chunks.js";
 import { classifierAfter, rareProbability } from "../models.js";
 
 // After one chunk the forest is one tree. A node's share is (its rows of the class + its parent's share) / (rows + 1).
-const options = { learner: "cfim", incremental: false, purity: 1, minSplit: 2, maxDepth: 8, iterations: 1, rareRatio: 0 };
+const options = {
+  learner: "cfim",
+  incremental: false,
+  purity: 1,
+  minSplit: 2,
+  maxDepth: 8,
+  iterations: 1,
+  rareRatio: 0,
+};
 
 test("a row takes the smoothed shares of the nearest centre, even from a root that counts as pure", () => {
   const model = classifierAfter({ ...options, purity: 0.7 }, [...times(6, COMMON, 0), ...times(2, RARE, 10)]);

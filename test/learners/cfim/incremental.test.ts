@@ -9,7 +9,7 @@ const options = { learner: "cfim", maxDepth: 1, rareRatio: 0, driftMargin: 1 };
 const first = [...times(6, COMMON, 0), ...times(2, RARE, 10)];
 
 /** A node's count of a class, after both passes of a chunk that brings it `rows`. */
-const recounted = (count, rows) => 0.85 * (0.85 * count + rows) + rows;
+const recounted = (count, rows) => 0.8 * (0.8 * count + rows) + rows;
 
 /** The oldest tree's share of the rare class at a value. */
 function oldestTreeAt(value, given, ...chunks) {
