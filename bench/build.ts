@@ -6,6 +6,7 @@ import { bundleWithSources, linkToPackage } from "./bundling/programs.js";
 /** These reach members that the package renames, so they cannot be linked to it. */
 const WITH_SOURCES: Readonly<Record<string, string[]>> = {
   events: ["events", "events/footprint"],
+  papers: ["papers"],
   quality: ["quality"],
 };
 
@@ -13,7 +14,6 @@ const LINKED: Readonly<Record<string, string[]>> = {
   browser: [],
   learners: ["learners"],
   memory: ["memory"],
-  papers: ["papers"],
   peers: [
     "peers",
     "peers/drivers/bayes",

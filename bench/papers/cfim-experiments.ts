@@ -1,5 +1,6 @@
 import { baselines } from "../../src/evaluate/index.js";
-import { scoreFromSources, withoutDeparture } from "./cfim-departures.js";
+import { Cfim, cfim } from "../../src/learners/cfim/cfim.js";
+import { type Departures, departuresOf } from "../../src/learners/cfim/departures.js";
 import { cfimStreams } from "./cfim-streams.js";
 import type { Experiment } from "./experiment.js";
 import type { Loader } from "./sources.js";
@@ -19,6 +20,16 @@ export const TWELVE_BASELINES: Record<string, object> = Object.fromEntries(
 
 export const DEFAULT = { learner: "cfim" };
 export const PRESET = { ...DEFAULT, preset: "paper" };
+
+/** A contender that is the default but for steps that have no option. Its own name keeps its runs apart. */
+function variant(name: string, changed: Partial<Departures>): Record<string, object> {
+  const learner: typeof cfim = {
+    ...cfim,
+    name,
+    create: (options, context) => new Cfim(options, context, { ...departuresOf(options), ...changed }),
+  };
+  return { [name]: { learner } };
+}
 
 export function cfimExperiments(load: Loader): Experiment[] {
   const onText = {
@@ -55,16 +66,15 @@ export function cfimExperiments(load: Loader): Experiment[] {
       name: "cfim-departures",
       title: "CFIM's default, with one step at a time as published",
       metrics: ["meanChunkKappa", "kappa"],
-      scoreRun: scoreFromSources,
       contenders: {
         default: DEFAULT,
         "fixed trees, of which the oldest leaves": { ...DEFAULT, incremental: false },
-        "the oldest tree leaves": withoutDeparture("dropsWeakest"),
-        "verifying after training": withoutDeparture("verifiesFirst"),
-        "votes by label": withoutDeparture("votesShares"),
+        ...variant("the oldest tree leaves", { dropsWeakest: false }),
+        ...variant("verifying after training", { verifiesFirst: false }),
+        ...variant("votes by label", { votesShares: false }),
         "plain accuracy": { ...DEFAULT, weighting: "accuracy" },
-        "one-class trees": withoutDeparture("avoidsOneClassTrees"),
-        "undersampling the chunk alone": withoutDeparture("undersamplesErrors"),
+        ...variant("one-class trees", { avoidsOneClassTrees: false }),
+        ...variant("undersampling the chunk alone", { undersamplesErrors: false }),
         "no floor on common rows": { ...DEFAULT, minCommonRows: 0 },
       },
     },

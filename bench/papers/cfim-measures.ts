@@ -2,14 +2,18 @@
 // the data, to see which reading gives its three figures for Spam.
 import { Command } from "commander";
 import { parseWholeNumber } from "../../src/cli/learner-flags.js";
+import { type Metrics, Scorer } from "../../src/evaluate/index.js";
+import { Classifier, type ClassifierOptions } from "../../src/index.js";
 import { sequence, sum } from "../../src/learners/parts/arithmetic.js";
 import { randomFor } from "../../src/streams/generators/options.js";
 import type { StreamRows } from "../suite.js";
-import { interleave, metricsOf, type Outcome } from "./cfim-departures.js";
 import { DEFAULT, PRESET, TWELVE_BASELINES } from "./cfim-experiments.js";
 import { cfimStreams } from "./cfim-streams.js";
+import type { PaperStream } from "./experiment.js";
 import { suiteLoader } from "./sources.js";
 
+/** A row's label, and the one that was predicted before its chunk was learned. */
+type Outcome = readonly [actual: string, predicted: string];
 type Measure = (chunks: Outcome[][]) => number | null;
 
 /** The default of MOA's windowed evaluator. */
@@ -22,6 +26,32 @@ const CONTENDERS = {
   "AUE-SVM": TWELVE_BASELINES["AUE-SVM"],
   "LB-SVM": TWELVE_BASELINES["LB-SVM"],
 };
+
+/** The paper's interleaved chunks: the outcomes of each chunk but the first. */
+function interleave({ chunkSize, members }: PaperStream, stream: StreamRows, options: object): Outcome[][] {
+  const model = new Classifier({ chunkSize, members, ...options } as ClassifierOptions);
+  const chunks: Outcome[][] = [];
+  for (let from = 0; from < stream.rows.length; from += chunkSize) {
+    const rows = stream.rows.slice(from, from + chunkSize);
+    const labels = stream.labels.slice(from, from + chunkSize);
+    if (from > 0) {
+      chunks.push(model.predictMany(rows).map(({ label }, row) => [labels[row], String(label)]));
+      model.observe(rows);
+    }
+    model.learnMany(rows, labels);
+  }
+  model.dispose();
+  return chunks;
+}
+
+function metricsOf(chunks: readonly (readonly Outcome[])[]): Metrics {
+  const scorer = new Scorer();
+  for (const chunk of chunks) {
+    for (const [actual, predicted] of chunk) scorer.add(actual, predicted);
+    scorer.endChunk();
+  }
+  return scorer.result().metrics;
+}
 
 const mean = (values: readonly number[]): number => sum(values) / values.length;
 const meanChunkKappa: Measure = (chunks) => metricsOf(chunks).meanChunkKappa;

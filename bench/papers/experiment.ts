@@ -20,8 +20,6 @@ export interface Experiment {
   readonly metrics: readonly (keyof Metrics)[];
   /** Which of the two go down the table: the more numerous. */
   readonly tableRows: "contenders" | "streams";
-  /** Scores one run, for contenders that the published package cannot build. */
-  readonly scoreRun?: typeof score;
 }
 
 /** By stream, contender and seed. */
@@ -30,8 +28,7 @@ export type Runs = Metrics[][][];
 /** The ablations repeat some of the comparisons' runs. */
 const finished = new Map<string, Metrics>();
 
-export async function runExperiment(experiment: Experiment, seeds: number[]): Promise<Runs> {
-  const { name, streams, contenders, scoreRun = score } = experiment;
+export async function runExperiment({ name, streams, contenders }: Experiment, seeds: number[]): Promise<Runs> {
   const runs: Runs = [];
   for (const stream of streams) {
     const started = performance.now();
@@ -39,7 +36,7 @@ export async function runExperiment(experiment: Experiment, seeds: number[]): Pr
     for (const seed of seeds) {
       const rows = await stream.build(seed);
       for (const [index, options] of Object.values(contenders).entries()) {
-        byContender[index].push(await scoreRun(stream, rows, { ...options, seed }));
+        byContender[index].push(await score(stream, rows, { ...options, seed }));
       }
     }
     runs.push(byContender);

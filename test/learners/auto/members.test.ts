@@ -104,8 +104,8 @@ describe("memberOptions", () => {
   test("a save holds every option of every member", () => {
     const { memberOptions } = JSON.parse(split(trained({ mix: EVERY_MEMBER }).save()).json).options;
     for (const [name, { options, role }] of Object.entries(RECIPES)) {
-      // `retrainBelow` has no default: its absence is a setting. Only side members have an archive of their own.
-      const unsaved = role === "side" ? ["retrainBelow"] : ["archiveSize"];
+      // `preset` and `retrainBelow` have no default: absence is a setting. Only side members have their own archive.
+      const unsaved = role === "side" ? ["preset", "retrainBelow"] : ["archiveSize"];
       const wanted = Object.keys(options).filter((option) => !unsaved.includes(option));
       expect(Object.keys(memberOptions[name]), name).toEqual(wanted);
     }
