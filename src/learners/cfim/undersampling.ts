@@ -18,7 +18,8 @@ export function undersample(
   { rareRatio, minCommonRows }: CfimOptions,
   random: Random,
 ): Batch {
-  const labels = training.labels.view;
+  // A copy, since a view would not outlive the heap's growth below.
+  const labels = training.labels.read(training.count);
   const rows = sequence(training.count);
   const isCandidate = (row: number): boolean => !rare[labels[row]] && row < pool.count;
   const rareCount = rows.filter((row) => rare[labels[row]]).length;
