@@ -1,13 +1,16 @@
 import { Option } from "commander";
 
-export const REGIMES = ["prompt", "delayed", "batched"] as const;
+export const REGIMES = ["prompt", "immediate", "delayed", "batched"] as const;
 export type Regime = (typeof REGIMES)[number];
 
 /** When each label of a stream arrives. Every tool is given the same one. */
 export interface Schedule {
   readonly regime: Regime;
   readonly chunk: number;
-  /** For each chunk, the rows whose labels arrive once it is predicted, in order. The last rows' may never come. */
+  /**
+   * For each chunk, the rows whose labels have arrived once it is predicted, in order. The last rows' may never come.
+   * An immediate label does not wait for the chunk's end: it follows its own row's prediction.
+   */
   readonly arrivals: readonly (readonly number[])[];
   /** The first chunk that is scored: until then some or all classes have had no chance to be learned. */
   readonly firstScored: number;
@@ -18,7 +21,7 @@ const LATE_CHUNKS = 10;
 
 export const labelsOption = new Option(
   "--labels <regime>",
-  `delayed: ${LATE_CHUNKS} chunks late; batched: all but the commonest class's come every ${LATE_CHUNKS} chunks`,
+  `immediate: after each row; delayed: ${LATE_CHUNKS} chunks late; batched: all but the commonest class's come every ${LATE_CHUNKS} chunks`,
 )
   .choices(REGIMES)
   .default("prompt");
@@ -26,7 +29,7 @@ export const labelsOption = new Option(
 export function scheduleOf(regime: Regime, labels: readonly string[], chunk: number): Schedule {
   const chunks = Array.from({ length: Math.ceil(labels.length / chunk) }, (): number[] => []);
   for (let row = 0; row < labels.length; row++) chunks[Math.floor(row / chunk)].push(row);
-  if (regime === "prompt") return { regime, chunk, arrivals: chunks, firstScored: 1 };
+  if (regime === "prompt" || regime === "immediate") return { regime, chunk, arrivals: chunks, firstScored: 1 };
   if (regime === "batched") return { regime, chunk, arrivals: batch(chunks, labels), firstScored: LATE_CHUNKS };
   const arrivals = chunks.map((_, index) => (index < LATE_CHUNKS ? [] : chunks[index - LATE_CHUNKS]));
   return { regime, chunk, arrivals, firstScored: LATE_CHUNKS + 1 };

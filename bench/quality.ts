@@ -8,6 +8,7 @@ import { addStreamFlags, chosenStreams } from "./stream-flags.js";
 
 interface Flags extends DisguiseFlags {
   labels: Regime;
+  observe: boolean;
   disguises?: boolean;
 }
 
@@ -17,6 +18,7 @@ type Figures = number[];
 const command = new Command("bench:quality")
   .description("Runs our learners over a suite of streams. --chunk overrides the suite's; --seed is the first seed.")
   .addOption(labelsOption)
+  .option("--no-observe", "show a learner no row before its label arrives")
   .option("--seeds <n>", "runs of each learner on each stream", Number, 3)
   .addOption(
     new Option("--disguises", "score disguised spam instead, beside other tools (default learner: auto)").conflicts([
@@ -61,7 +63,7 @@ async function compareLearners(): Promise<void> {
       const models = createModels({ chunk: stream.chunk, ...flags, learner: learners, seed: (flags.seed ?? 1) + run });
       for (const [i, model] of models.entries()) {
         const schedule = scheduleOf(flags.labels, stream.labels, model.options.chunkSize);
-        runs[i].push(figuresOf(replay(model, stream, schedule)));
+        runs[i].push(figuresOf(replay(model, stream, schedule, flags.observe)));
         model.dispose();
       }
     }

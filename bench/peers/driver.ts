@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Peer } from "./catalogue.js";
+import type { Settings } from "./grids.js";
 import type { Input } from "./input.js";
 import { PEERS_FOLDER } from "./toolchains.js";
 
@@ -30,16 +31,23 @@ export function withWorkspace<Given extends Pick<Input, "files">, T>(
   }
 }
 
-export function runDriver(peer: Peer, workspace: Workspace, cap: number, warmUp: number): void {
+export function runDriver(
+  peer: Peer,
+  workspace: Workspace,
+  cap: number,
+  warmUp: number,
+  settings: Settings = [],
+): void {
   const { folder, stream, labels, schedule } = workspace;
   if (!installed.has(peer.name)) peer.toolchain.install(peer.packages);
   installed.add(peer.name);
+  const timing = schedule.regime === "immediate" ? ["immediate"] : [];
   const job = [folder, stream.kind, schedule.chunk, labels.classes.length, cap, warmUp, schedule.firstScored].map(
     String,
   );
   const start = peer.toolchain.command(join(DRIVERS, peer.driver));
   // Standard output is kept for the report.
-  process.stderr.write(runProgram([...start, ...job, ...(peer.extraArguments ?? [])]));
+  process.stderr.write(runProgram([...start, ...job, ...timing, ...(peer.settings ?? []), ...settings]));
 }
 
 /** Gives its standard output. */

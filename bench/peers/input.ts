@@ -26,6 +26,12 @@ export function inputOf({ rows, labels: names, ...stream }: LoadedStream, schedu
   return { stream, labels, schedule, files: { ...features, "labels.i32": labels.indices, ...arrivalsOf(schedule) } };
 }
 
+/** The same stream, ending after so many chunks. */
+export function prefixOf(input: Input, chunks: number): Input {
+  const schedule = { ...input.schedule, arrivals: input.schedule.arrivals.slice(0, chunks) };
+  return { ...input, schedule, files: { ...input.files, ...arrivalsOf(schedule) } };
+}
+
 function indexLabels(labels: readonly string[]): IndexedLabels {
   const classes = new Map<string, number>();
   const indices = Int32Array.from(labels, (label) => indexIn(classes, label));

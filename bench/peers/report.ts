@@ -1,58 +1,72 @@
+import { whole } from "../markdown.js";
 import type { Peer } from "./catalogue.js";
+import { finished, METRICS, type Metric, meanOf, type Outcome, spreadOf } from "./outcome.js";
+import { countedStreams, leadsOf, rankingsOf } from "./standings.js";
 
-export interface Figures {
-  readonly kappa: number | null;
-  readonly thresholdKappa: number | null;
-  readonly averagePrecision: number | null;
-  readonly rowsPerSecond: number;
-  /** The share of the stream's rows: below 1 where the run was capped. */
-  readonly reached: number;
-}
+const TABLES: Readonly<Record<string, Metric>> = {
+  ...METRICS,
+  "Kappa, by each tool's own labels": ({ kappa }) => kappa ?? Number.NaN,
+  "Rows a second": ({ rowsPerSecond }) => rowsPerSecond,
+};
 
-export interface Outcome extends Figures {
-  readonly stream: string;
-  readonly tool: string;
-}
-
-const TABLES = [
-  { title: "Kappa, by each tool's own labels", figure: "kappa", digits: 3 },
-  { title: "Kappa, with our online threshold on each tool's scores", figure: "thresholdKappa", digits: 3 },
-  { title: "Average precision", figure: "averagePrecision", digits: 3 },
-  { title: "Rows a second", figure: "rowsPerSecond", digits: 0 },
-] as const;
-
-/** Prints Markdown: a table a metric, a row a stream and a column a tool. */
-export function printReport(outcomes: readonly Outcome[], peers: readonly Peer[], cap: number): void {
-  const streams = new Set(outcomes.map(({ stream }) => stream));
-  const tools = [...new Set(outcomes.map(({ tool }) => tool))];
+/** Prints Markdown: a table a metric, with a row a stream and a column a tool, and then what follows from them. */
+export function printReport(outcomes: readonly Outcome[], peers: readonly Peer[]): void {
   const versions = new Set(peers.map(({ packages }) => `\`${packages[0]}\``));
   console.log(`Peers: ${[...versions].join(", ")}.`);
-  console.log("The best whole run is in bold. A dash: the tool does not read this kind of stream.");
-  console.log(`In brackets: stopped after ${cap} s, at that share of the rows, so not comparable with a whole run.`);
+  console.log("A peer's kappa is the better of its own labels' and that of our online threshold on its scores.");
+  console.log("± is the standard deviation over seeds. The best peer is in bold.");
+  console.log("A dash: the tool does not read this kind of stream. A run that did not reach the end has no figure.");
+  for (const [title, metric] of Object.entries(TABLES)) {
+    printGrid(title, outcomes, (outcome, row) => figureOf(outcome, row, metric));
+  }
+  const searched = outcomes.filter(({ settings }) => settings !== undefined);
+  if (searched.length > 0) printGrid("Chosen settings", searched, ({ settings }) => settings?.join(" ") || "defaults");
+  printWins(outcomes);
+  printRanks(outcomes);
+}
 
-  for (const table of TABLES) {
-    console.log(`\n### ${table.title}\n\n| stream | ${tools.join(" | ")} |\n| --- |${" ---: |".repeat(tools.length)}`);
-    for (const stream of streams) {
-      const row = outcomes.filter((outcome) => outcome.stream === stream);
-      const whole = row.filter(({ reached }) => reached === 1);
-      const best = Math.max(...whole.map((outcome) => outcome[table.figure] ?? -Infinity));
-      const cells = tools.map((name) =>
-        formatCell(
-          row.find(({ tool }) => tool === name),
-          table,
-          best,
-        ),
-      );
-      console.log(`| ${stream} | ${cells.join(" | ")} |`);
+function printGrid(title: string, outcomes: readonly Outcome[], cell: (own: Outcome, row: Outcome[]) => string): void {
+  const tools = [...new Set(outcomes.map(({ tool }) => tool))];
+  console.log(`\n### ${title}\n\n| stream | ${tools.join(" | ")} |\n| --- |${" ---: |".repeat(tools.length)}`);
+  for (const stream of new Set(outcomes.map((outcome) => outcome.stream))) {
+    const row = outcomes.filter((outcome) => outcome.stream === stream);
+    const cells = tools.map((name) => row.find(({ tool }) => tool === name)).map((own) => (own ? cell(own, row) : "-"));
+    console.log(`| ${stream} | ${cells.join(" | ")} |`);
+  }
+}
+
+function figureOf(outcome: Outcome, row: readonly Outcome[], metric: Metric): string {
+  if (outcome.runs.length === 0) return "no whole run";
+  if (!finished(outcome)) return `stopped at ${Math.floor(100 * Math.min(...outcome.runs.map((run) => run.reached)))}%`;
+  const value = meanOf(outcome, metric);
+  if (Number.isNaN(value)) return "n/a";
+  const spread = outcome.runs.length > 1 ? ` ±${spreadOf(outcome, metric).toFixed(3)}` : "";
+  const text = value > 1 ? whole(value) : value.toFixed(3) + spread;
+  const beaten = row.some((other) => !other.ours && finished(other) && meanOf(other, metric) > value);
+  return outcome.ours || beaten ? text : `**${text}**`;
+}
+
+function printWins(outcomes: readonly Outcome[]): void {
+  const counted = countedStreams(outcomes);
+  const apart = new Set(outcomes.map(({ stream }) => stream).filter((stream) => !counted.includes(stream)));
+  console.log(`\n### Wins\n\nCounted, since every tool that reads them finished: ${counted.join(", ") || "none"}.`);
+  console.log(`Not counted: ${[...apart].join(", ") || "none"}.\n`);
+  for (const tool of new Set(outcomes.filter(({ ours }) => ours).map((outcome) => outcome.tool))) {
+    for (const [name, metric] of Object.entries(METRICS)) {
+      const leads = leadsOf(outcomes, tool, metric).sort((a, b) => a.lead - b.lead);
+      const each = leads.map(({ stream, peer, lead }) => `${stream} ${lead.toFixed(4)} (${peer})`);
+      const wins = leads.filter(({ lead }) => lead > 0).length;
+      console.log(`- ${name}: ${tool} wins ${wins} of ${leads.length}. Leads over the best peer: ${each.join(", ")}.`);
     }
   }
 }
 
-function formatCell(outcome: Outcome | undefined, { figure, digits }: (typeof TABLES)[number], best: number): string {
-  if (outcome === undefined) return "-";
-  const value = outcome[figure];
-  const text =
-    value?.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits }) ?? "n/a";
-  if (outcome.reached < 1) return `(${text} at ${Math.floor(outcome.reached * 100)}%)`;
-  return value === best ? `**${text}**` : text;
+function printRanks(outcomes: readonly Outcome[]): void {
+  const rankings = rankingsOf(outcomes);
+  if (rankings.length > 0) console.log("\n### Mean ranks\n");
+  for (const { metric, tools, streams, meanRanks, p, criticalDifference } of rankings) {
+    const ranks = tools.map((tool, i) => `${tool} ${meanRanks[i].toFixed(2)}`).join(", ");
+    const test = `Friedman's p is ${p.toPrecision(2)}, and the critical difference ${criticalDifference.toFixed(2)}`;
+    console.log(`- ${metric} on ${streams.join(", ")}: ${ranks}. ${test}.`);
+  }
 }

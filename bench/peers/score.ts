@@ -1,7 +1,7 @@
 import { Scorer } from "../../src/evaluate/index.js";
 import { AdaptiveThreshold } from "../../src/model/decision/adaptive-threshold.js";
 import type { Input } from "./input.js";
-import type { Figures } from "./report.js";
+import type { Figures } from "./outcome.js";
 import type { Run } from "./run.js";
 
 /** Scores a peer twice: by its own labels, and by those that our online threshold draws from its probabilities. */

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export interface Toolchain {
@@ -50,9 +50,16 @@ export const java: Toolchain = {
     for (const name of packages)
       runInstaller("mvn", "-q", "-B", copy, `-Dartifact=${name}`, `-DoutputDirectory=${JARS}`);
   },
-  // The default collector would work on a second core.
-  command: (driver) => ["java", "-XX:+UseSerialGC", "-cp", join(JARS, "*"), driver],
+  command: (driver) => javaCommand(driver),
 };
+
+/** For a learner that MOA's release lacks. Its jar comes first, in case it holds a MOA of its own. */
+export const javaWith = (jar: string): Toolchain => ({ ...java, command: (driver) => javaCommand(driver, jar) });
+
+function javaCommand(driver: string, ...jars: string[]): string[] {
+  // The default collector would work on a second core.
+  return ["java", "-XX:+UseSerialGC", "-cp", [...jars, join(JARS, "*")].join(delimiter), driver];
+}
 
 export const node: Toolchain = {
   install: (packages) => runInstaller("npm", "install", "--silent", "--prefix", PEERS_FOLDER, ...packages),

@@ -15,6 +15,7 @@ const LAST_CHUNK = chunkOf(labels.length - 1);
 /** The chunk after which a row's label is due. */
 const DUE: Record<Regime, (row: number) => number> = {
   prompt: chunkOf,
+  immediate: chunkOf,
   delayed: (row) => chunkOf(row) + 10,
   batched: (row) => (labels[row] === "ok" ? chunkOf(row) : 10 * Math.floor(chunkOf(row) / 10) + 9),
 };

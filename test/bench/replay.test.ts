@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { smogStream } from "../../bench/derived/smog.js";
 import { REGIMES, scheduleOf } from "../../bench/label-schedule.js";
 import { inputOf } from "../../bench/peers/input.js";
@@ -20,6 +20,24 @@ describe("a run under a schedule", () => {
     const { metrics } = replay(models[1], stream, scheduleOf(regime, stream.labels, CHUNK));
     for (const model of models) model.dispose();
     expect(metrics).toEqual(expected.metrics);
+  });
+
+  it.each([true, false])("gives an immediate label right after its own row's prediction (observing: %s)", (observe) => {
+    const model = new Classifier({ learner: "linear", chunkSize: CHUNK });
+    const part = { rows: stream.rows.slice(0, 2 * CHUNK + 5), labels: stream.labels.slice(0, 2 * CHUNK + 5) };
+    const predictMany = model.predictMany.bind(model);
+    const learnedBefore: number[] = [];
+    vi.spyOn(model, "predictMany").mockImplementation((rows) => {
+      learnedBefore.push(model.status().learned);
+      return predictMany(rows);
+    });
+    const [learned, observed] = [vi.spyOn(model, "learnMany"), vi.spyOn(model, "observe")];
+    replay(model, part, scheduleOf("immediate", part.labels, CHUNK), observe);
+    model.dispose();
+    expect(learnedBefore).toEqual([...part.rows.keys()].slice(CHUNK));
+    expect(learned.mock.calls.flatMap(([rows]) => rows)).toEqual(part.rows);
+    expect(learned.mock.calls.flatMap(([, labels]) => labels)).toEqual(part.labels);
+    expect(observed).toHaveBeenCalledTimes(observe ? CHUNK + 5 : 0);
   });
 
   it.each(REGIMES)("tells a driver of the same %s arrivals, and matches its answers to their rows", (regime) => {

@@ -11,8 +11,9 @@ interface Bayes {
   learn(text: string, category: string): Promise<unknown>;
 }
 
-const [folder, , ...numbers] = process.argv.slice(2);
-const [chunk, classes, cap, , firstScored] = numbers.map(Number);
+const [folder, , ...rest] = process.argv.slice(2);
+const [chunk, classes, cap, , firstScored] = rest.map(Number);
+const immediate = rest.includes("immediate");
 const texts: string[] = JSON.parse(readFileSync(join(folder, "texts.json"), "utf8"));
 const [labels, arrivals, arrivalOffsets] = ["labels", "arrivals", "arrival-offsets"].map(
   (name) => new Int32Array(new Uint8Array(readFileSync(join(folder, `${name}.i32`))).buffer),
@@ -39,17 +40,23 @@ const model = createModel();
 const clock: number[] = [];
 const output: number[] = [];
 let seconds = 0;
-for (let index = 0; index * chunk < texts.length && seconds <= cap; index++) {
-  const rows = index < firstScored ? [] : texts.slice(index * chunk, (index + 1) * chunk);
-  const arrived = arrivals.subarray(arrivalOffsets[index], arrivalOffsets[index + 1]);
+
+async function predictThenLearn(rows: readonly string[], arrived: Iterable<number>): Promise<void> {
   const probabilities = rows.map((text) => probabilitiesOf(model, text));
   const chosen: (string | null)[] = [];
   const began = performance.now();
   for (const text of rows) chosen.push(await model.categorize(text));
   for (const row of arrived) await model.learn(texts[row], String(labels[row]));
   seconds += (performance.now() - began) / 1000;
-  clock.push(seconds);
   for (const [i, label] of chosen.entries()) output.push(Number(label ?? -1), ...probabilities[i]);
+}
+
+for (let index = 0; index * chunk < texts.length && seconds <= cap; index++) {
+  const rows = index < firstScored ? [] : texts.slice(index * chunk, (index + 1) * chunk);
+  const arrived = arrivals.subarray(arrivalOffsets[index], arrivalOffsets[index + 1]);
+  if (immediate && index >= firstScored) for (const row of arrived) await predictThenLearn([texts[row]], [row]);
+  else await predictThenLearn(rows, arrived);
+  clock.push(seconds);
 }
 output.push(seconds);
 writeFileSync(join(folder, "output.f64"), Float64Array.from(output));

@@ -1,4 +1,4 @@
-"""scikit-learn's logistic regression with its default penalty, refitted after each chunk on the last ten."""
+"""scikit-learn's logistic regression with the inverse penalty `C`, refitted after each chunk on a window."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,8 @@ class Logistic(Refit):
     def fit(self, rows: Matrix, targets: Labels, weights: Weights) -> None:
         self.features = self.table_features() if self.job.kind == "table" else self.word_features(rows)
         # The default of 100 iterations stops short on correlated columns.
-        self.model = LogisticRegression(max_iter=1000).fit(self.features.fit_transform(rows), targets, weights)
+        self.model = LogisticRegression(C=float(self.job.settings.get("C", 1)), max_iter=1000)
+        self.model.fit(self.features.fit_transform(rows), targets, weights)
 
     def score(self, rows: Matrix) -> NDArray[np.float64]:
         return self.model.predict_proba(self.features.transform(rows))

@@ -18,7 +18,8 @@ Chunk = TypeVar("Chunk")
 
 class Job:
     def __init__(self) -> None:
-        folder, self.kind, chunk, classes, cap, warm_up, first_scored, *self.extra = sys.argv[1:]
+        folder, self.kind, chunk, classes, cap, warm_up, first_scored, *extra = sys.argv[1:]
+        self.settings: dict[str, str] = dict(setting.partition("=")[::2] for setting in extra)
         self.folder = Path(folder)
         self.chunk, self.classes, self.cap = int(chunk), int(classes), float(cap)
         self.warm_up, self.first_scored = float(warm_up), int(first_scored)
@@ -55,6 +56,14 @@ class Peer(Protocol[Chunk]):
         """Called in place of `learn` after a chunk that brings no labels."""
 
 
+def test_then_train(peer: Peer[list], chunk: list, labels: Labels) -> list[ArrayLike]:
+    probabilities = []
+    for row in range(len(chunk)):
+        probabilities.extend(peer.predict(chunk[row : row + 1]))
+        peer.learn(chunk[row : row + 1], labels[row : row + 1])
+    return probabilities
+
+
 def run(create: Callable[[Job], Peer[Chunk]]) -> None:
     job = Job()
     peer = create(job)
@@ -70,11 +79,14 @@ def run(create: Callable[[Job], Peer[Chunk]]) -> None:
             to_learn = peer.prepare(arrived) if len(arrived) > 0 and not shared else None
             began = perf_counter()
             chunk = peer.encode(to_predict) if scored else None
-            probabilities = peer.predict(chunk) if scored else None
-            if len(arrived) > 0:
-                peer.learn(chunk if shared else peer.encode(to_learn), job.labels[arrived])
+            if scored and "immediate" in job.settings:
+                probabilities = test_then_train(peer, chunk, job.labels[rows])
             else:
-                peer.wait()
+                probabilities = peer.predict(chunk) if scored else None
+                if len(arrived) > 0:
+                    peer.learn(chunk if shared else peer.encode(to_learn), job.labels[arrived])
+                else:
+                    peer.wait()
             seconds += perf_counter() - began
             clock.append(seconds)
             if probabilities is not None:

@@ -19,13 +19,13 @@ WINDOW_CHUNKS = 10
 
 
 class Refit(Peer[Chunk]):
-    """Fits a new model on the labels that arrived in the last ten chunks' time."""
+    """Fits a new model on the labels that arrived in the last `window` chunks' time."""
 
     present: Labels
 
     def __init__(self, job: Job, hashed_words: int) -> None:
         self.job = job
-        self.window: deque[tuple[Chunk, Labels] | None] = deque(maxlen=WINDOW_CHUNKS)
+        self.window: deque[tuple[Chunk, Labels] | None] = deque(maxlen=int(job.settings.get("window", WINDOW_CHUNKS)))
         # The default pattern drops one-letter words, which costs LightGBM 0.03 of kappa on sms.
         self.words = HashingVectorizer(
             token_pattern=r"\w+", n_features=hashed_words, binary=True, norm=None, alternate_sign=False
@@ -67,5 +67,8 @@ class Refit(Peer[Chunk]):
         self.present, targets = np.unique(np.concatenate(labelings), return_inverse=True)
         if len(self.present) == 1:
             return
-        rows = np.vstack(chunks) if self.job.kind == "table" else sparse.vstack(chunks, format="csr")
-        self.fit(rows, targets, compute_sample_weight("balanced", targets) if "balanced" in self.job.extra else None)
+        weights = compute_sample_weight("balanced", targets) if "balanced" in self.job.settings else None
+        self.fit(self.stack(chunks), targets, weights)
+
+    def stack(self, chunks: tuple[Chunk, ...]) -> Chunk:
+        return np.vstack(chunks) if self.job.kind == "table" else sparse.vstack(chunks, format="csr")

@@ -13,7 +13,8 @@ Chunk = list[dict[int, float]]
 class Forest(Peer[Chunk]):
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.forest = ARFClassifier(n_models=10, seed=1, nominal_attributes=set(np.flatnonzero(job.levels).tolist()))
+        nominal = set(np.flatnonzero(job.levels).tolist())
+        self.forest = ARFClassifier(n_models=10, seed=int(job.settings.get("seed", 1)), nominal_attributes=nominal)
 
     def prepare(self, rows: Rows) -> Chunk:
         # Zeros are spelt out, since to River an absent key is missing.

@@ -1,4 +1,4 @@
-"""Vowpal Wabbit with logistic loss, one against all where there are more than two classes."""
+"""Vowpal Wabbit with logistic loss, one against all where there are more than two classes. Settings are its flags."""
 
 import math
 import re
@@ -15,7 +15,8 @@ class VowpalWabbit(Peer[list[str]]):
         self.job = job
         self.binary = job.classes == 2
         reduction = "--link logistic" if self.binary else f"--oaa {job.classes} --probabilities"
-        self.workspace = Workspace(f"--quiet --loss_function logistic {reduction}")
+        flags = " ".join(f"{name} {value}" for name, value in job.settings.items() if name.startswith("-"))
+        self.workspace = Workspace(f"--quiet --loss_function logistic {reduction} {flags}".strip())
         self.names = ["-1", "1"] if self.binary else [str(index + 1) for index in range(job.classes)]
 
     def prepare(self, rows: Rows) -> list[str]:

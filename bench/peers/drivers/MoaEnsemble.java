@@ -14,32 +14,41 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
-import moa.classifiers.meta.AdaptiveRandomForest;
+import moa.classifiers.Classifier;
 import moa.core.Utils;
+import moa.options.ClassOption;
 
-/** MOA's Adaptive Random Forest, with ten trees and otherwise its defaults. MOA is under the GPL, and is not shipped. */
-public class MoaForest {
-  public static void main(String[] arguments) throws IOException {
+/** The classifier that the setting `learner` names, as on MOA's command line. MOA is under the GPL, and is not shipped. */
+public class MoaEnsemble {
+  public static void main(String[] arguments) throws Exception {
     Path folder = Path.of(arguments[0]);
     int chunkSize = Integer.parseInt(arguments[2]);
     int classes = Integer.parseInt(arguments[3]);
     double cap = Double.parseDouble(arguments[4]);
     double warmUp = Double.parseDouble(arguments[5]);
     int firstScored = Integer.parseInt(arguments[6]);
+    Map<String, String> settings = new HashMap<>();
+    for (String setting : Arrays.copyOfRange(arguments, 7, arguments.length)) {
+      String[] parts = setting.split("=", 2);
+      settings.put(parts[0], parts.length == 2 ? parts[1] : "");
+    }
     Stream stream = new Stream(folder, classes);
-    if (warmUp > 0) runPass(folder, stream, chunkSize, firstScored, classes, warmUp);
-    runPass(folder, stream, chunkSize, firstScored, classes, cap);
+    if (warmUp > 0) runPass(folder, stream, settings, chunkSize, firstScored, classes, warmUp);
+    runPass(folder, stream, settings, chunkSize, firstScored, classes, cap);
   }
 
-  static void runPass(Path folder, Stream stream, int chunkSize, int firstScored, int classes, double cap)
-      throws IOException {
+  static void runPass(
+      Path folder, Stream stream, Map<String, String> settings, int chunkSize, int firstScored, int classes, double cap)
+      throws Exception {
     int rows = stream.labels.limit();
-    AdaptiveRandomForest forest = new AdaptiveRandomForest();
-    forest.ensembleSizeOption.setValue(10);
-    forest.setModelContext(stream.header);
-    forest.prepareForUse();
+    Classifier learner = (Classifier) ClassOption.cliStringToObject(settings.get("learner"), Classifier.class, null);
+    learner.setRandomSeed(Integer.parseInt(settings.getOrDefault("seed", "1")));
+    learner.setModelContext(stream.header);
+    learner.prepareForUse();
 
     ByteBuffer output = ByteBuffer.allocate(Double.BYTES * (rows * (1 + classes) + 1)).order(ByteOrder.LITTLE_ENDIAN);
     ByteBuffer clock = ByteBuffer.allocate(Double.BYTES * (rows / chunkSize + 1)).order(ByteOrder.LITTLE_ENDIAN);
@@ -54,8 +63,12 @@ public class MoaForest {
       List<double[]> votes = new ArrayList<>();
       long cpuBegan = thread.getCurrentThreadCpuTime();
       long began = System.nanoTime();
-      for (Instance row : chunk) votes.add(forest.getVotesForInstance(row));
-      for (Instance row : arrived) forest.trainOnInstance(row);
+      boolean immediate = settings.containsKey("immediate") && index >= firstScored;
+      for (Instance row : chunk) {
+        votes.add(learner.getVotesForInstance(row));
+        if (immediate) learner.trainOnInstance(row);
+      }
+      if (!immediate) for (Instance row : arrived) learner.trainOnInstance(row);
       seconds += (System.nanoTime() - began) / 1e9;
       cpuSeconds += (thread.getCurrentThreadCpuTime() - cpuBegan) / 1e9;
       clock.putDouble(seconds);
