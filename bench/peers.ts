@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { drawRanks } from "./chart/critical-difference.js";
@@ -76,8 +76,9 @@ for (const [name, count] of Object.entries(counts)) {
 if (flags.before !== undefined && !existsSync(join(flags.before, "index.js"))) {
   command.error(`error: ${flags.before} has no index.js`);
 }
-
-if (flags.rose !== undefined && !existsSync(flags.rose)) command.error(`error: ${flags.rose} does not exist`);
+if (flags.rose !== undefined && !statSync(flags.rose, { throwIfNoEntry: false })?.isFile()) {
+  command.error(`error: --rose takes a jar, and ${flags.rose} is not a file`);
+}
 
 const immediate = flags.labels === "immediate";
 const named = PEERS.filter(({ name }) => flags.peer?.includes(name));

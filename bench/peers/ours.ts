@@ -19,7 +19,7 @@ export interface Variant {
 /** Holds a digest of the package that this program is linked to. */
 const BUILD_STAMP = new URL("../../build/stamps/package", import.meta.url);
 
-/** `auto` knows just what the peers know. It learns only from a full chunk, so immediate labels call for small ones. */
+/** `auto` knows just what the peers know. Its trees wait for a full chunk, so immediate labels call for small ones. */
 export function variantsFor(regime: Regime): Variant[] {
   const second =
     regime === "immediate"
