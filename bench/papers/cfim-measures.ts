@@ -1,5 +1,5 @@
 // The paper does not say how it averages kappa. This scores the same predictions in each likely way, and then changes
-// the data, to see which reading gives its three figures for Spam.
+// the data, to see which reading gives its three figures for Spam: npx tsx bench/papers/cfim-measures.ts --data DIR
 import { Command } from "commander";
 import { parseWholeNumber } from "../../src/cli/learner-flags.js";
 import { type Metrics, Scorer } from "../../src/evaluate/index.js";

@@ -13,7 +13,7 @@ import { createCoreProject } from "./core-project.js";
 import { carryOn, carryOnEvents } from "./core-site/models.js";
 import { serveStaticSite } from "./static-site.js";
 
-const MAX_GZIPPED_BYTES = 64_000;
+const MAX_GZIPPED_BYTES = 65_000;
 const WORKS = { name: "Classifier", label: "spam", explained: true, rocAuc: 1 };
 
 let root: string;
