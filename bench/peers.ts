@@ -44,9 +44,10 @@ const command = new Command("bench:peers")
   .description("Runs our default learner and other tools over a suite of streams. Delete .peers/results to run anew.")
   .addOption(labelsOption)
   .addOption(
-    new Option("--peer <names...>", `tools to run (default: ${namesOf(DEFAULT_PEERS).join(", ")})`).choices(
-      namesOf(PEERS),
-    ),
+    new Option("--peer <names...>", `tools to run (default: ${namesOf(DEFAULT_PEERS).join(", ")})`).choices([
+      ...namesOf(PEERS),
+      "rose",
+    ]),
   )
   .option("--rose <jar>", "also run ROSE, from a jar that holds moa.classifiers.meta.imbalanced.ROSE")
   .option("--seeds <n>", "runs of our learner on each stream", Number, 3)
@@ -79,6 +80,7 @@ if (flags.before !== undefined && !existsSync(join(flags.before, "index.js"))) {
 if (flags.rose !== undefined && !statSync(flags.rose, { throwIfNoEntry: false })?.isFile()) {
   command.error(`error: --rose takes a jar, and ${flags.rose} is not a file`);
 }
+if (flags.peer?.includes("rose") && flags.rose === undefined) command.error("error: --peer rose needs --rose JAR");
 
 const immediate = flags.labels === "immediate";
 const named = PEERS.filter(({ name }) => flags.peer?.includes(name));

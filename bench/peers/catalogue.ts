@@ -116,5 +116,6 @@ export const PEERS: readonly Peer[] = [
 /** ROSE is in no release of MOA, so it runs from a jar of the user's. The name keeps two jars' results apart. */
 export function roseFrom(jar: string): Peer {
   const digest = createHash("sha256").update(readFileSync(jar)).digest("hex").slice(0, 8);
-  return { ...moa, name: `rose-${digest}`, toolchain: javaWith(jar), settings: ["learner=meta.imbalanced.ROSE"] };
+  const settings = ["learner=meta.imbalanced.ROSE", "predict-first"];
+  return { ...moa, name: `rose-${digest}`, toolchain: javaWith(jar), settings };
 }

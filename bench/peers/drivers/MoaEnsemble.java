@@ -49,6 +49,8 @@ public class MoaEnsemble {
     learner.setRandomSeed(Integer.parseInt(settings.getOrDefault("seed", "1")));
     learner.setModelContext(stream.header);
     learner.prepareForUse();
+    // ROSE builds its ensemble at the first prediction, and fails if it learns before one.
+    if (settings.containsKey("predict-first")) learner.getVotesForInstance(stream.row(0));
 
     ByteBuffer output = ByteBuffer.allocate(Double.BYTES * (rows * (1 + classes) + 1)).order(ByteOrder.LITTLE_ENDIAN);
     ByteBuffer clock = ByteBuffer.allocate(Double.BYTES * (rows / chunkSize + 1)).order(ByteOrder.LITTLE_ENDIAN);
