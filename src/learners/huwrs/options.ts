@@ -10,14 +10,8 @@ function faultOfRange(given: unknown): string | undefined {
 }
 
 /** What `preset: "paper"` changes, besides the priors of selection. Our copy of the paper has no settings, so the first two fill gaps. */
-const PAPER = {
-  subspace: [0.3, 0.7],
-  retrainBelow: 0.9,
-  bagging: false,
-  minRareRows: 0,
-  maxFill: 100_000,
-  archiveSize: 100_000,
-};
+const PAPER = { subspace: [0.3, 0.7], retrainBelow: 0.9, bagging: false };
+const PAPER_IP = { ...PAPER, minRareRows: 0, maxFill: 100_000, archiveSize: 100_000 };
 
 export const huwrsOptions = {
   preset: { ...v.optional(oneOf("paper")), defaults: PAPER },
@@ -36,6 +30,7 @@ export const huwrsOptions = {
 
 export const huwrsIpOptions = {
   ...huwrsOptions,
+  preset: { ...huwrsOptions.preset, defaults: PAPER_IP },
   selection: v.optional(oneOf("naive-bayes", "latest"), "naive-bayes"),
   selectAbove: v.optional(numberIn(0, 1), 0.5),
   minRareRows: v.optional(wholeNumberIn(0, 100_000), 50),

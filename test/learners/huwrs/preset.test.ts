@@ -4,7 +4,7 @@ import { Classifier } from "../../../src/index.js";
 import { COMMON, RARE, times } from "../chunks.js";
 import { classifierAfter } from "../models.js";
 
-const PUBLISHED = { preset: "paper", retrainBelow: 0.9, bagging: false, subspace: [0.3, 0.7], archiveSize: 100_000 };
+const PUBLISHED = { preset: "paper", retrainBelow: 0.9, bagging: false, subspace: [0.3, 0.7] };
 const chunk = [...times(16, COMMON, 0), ...times(4, RARE, 1)];
 
 function load(bytes) {
@@ -14,8 +14,8 @@ function load(bytes) {
 }
 
 test.each([
-  ["huwrs", PUBLISHED],
-  ["huwrs-ip", { ...PUBLISHED, minRareRows: 0, maxFill: 100_000 }],
+  ["huwrs", { ...PUBLISHED, archiveSize: 2_000 }],
+  ["huwrs-ip", { ...PUBLISHED, minRareRows: 0, maxFill: 100_000, archiveSize: 100_000 }],
 ])("the preset gives %s the paper's settings, and a save keeps them", (learner, settings) => {
   const model = classifierAfter({ learner, preset: "paper" }, chunk);
   expect(model.options).toMatchObject(settings);
