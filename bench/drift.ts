@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { Classifier, type ClassifierOptions, type DriftEvent, type Row } from "../src/index.js";
-import { Random } from "../src/learners/parts/random.js";
 import { LEARNERS } from "../src/learners/registry.js";
+import { Random } from "../src/math/random.js";
 import { type GeneratorName, generate as generateNamed } from "../src/streams/generators/generate.js";
 import { loadStream, readSuite, type StreamRows } from "./suite.js";
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { parseWholeNumber } from "../src/cli/learner-flags.js";
+import { parseWholeNumber } from "../src/cli/flags/learner-flags.js";
 import { loadLog, readEntries } from "./events/logs.js";
 import { printSpeed } from "./kafka/speed.js";
 import { printStaleness } from "./kafka/staleness.js";

@@ -1,4 +1,4 @@
-import { Random } from "../src/learners/parts/random.js";
+import { Random } from "../src/math/random.js";
 import { type ArrayType, type NumberArray, scratch } from "../src/wasm/heap.js";
 import { kernels } from "../src/wasm/instance.js";
 

@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { parseWholeNumber } from "../src/cli/learner-flags.js";
-import { sequence } from "../src/learners/parts/arithmetic.js";
+import { parseWholeNumber } from "../src/cli/flags/learner-flags.js";
+import { sequence } from "../src/math/arithmetic.js";
 import { cfimExperiments } from "./papers/cfim-experiments.js";
 import { runExperiment } from "./papers/experiment.js";
 import { huwrsExperiments } from "./papers/huwrs-experiments.js";

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { addLearnerFlags, createModels } from "../src/cli/learner-flags.js";
+import { addLearnerFlags, createModels } from "../src/cli/flags/learner-flags.js";
 import { LEARNERS } from "../src/learners/registry.js";
 import { compareDisguises, type DisguiseFlags } from "./disguises/compare.js";
 import { labelsOption, type Regime, scheduleOf } from "./label-schedule.js";

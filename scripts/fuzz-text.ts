@@ -1,7 +1,7 @@
 // Fuzzes the tokeniser and readMail: `npm run fuzz -- [SEED] [ROUNDS]`. It times things, so it stays out of CI.
 import { Classifier, type Row } from "../src/index.js";
-import { Random } from "../src/learners/parts/random.js";
 import { readMail } from "../src/mail/index.js";
+import { Random } from "../src/math/random.js";
 import { MAIL_SHAPES, randomMail } from "./fuzz/mail.js";
 import { randomText, repeatTo, TEXT_SHAPES } from "./fuzz/text.js";
 

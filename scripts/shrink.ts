@@ -13,7 +13,7 @@ type EsbuildPlugin = NonNullable<Options["esbuildPlugins"]>[number];
 type TsupPlugin = NonNullable<Options["plugins"]>[number];
 
 /** The core's objects leave it only through public types and saves. The server's also go to disk and the network. */
-const CORE = /^src[/\\](features|learners|model|storage|wasm)[/\\]/;
+const CORE = /^src[/\\](features|learners|math|model|storage|wasm)[/\\]/;
 
 const WASM_TEXT = ["instructions", "locals"].map((part) => join("src", "wasm", `${part}.generated.json`));
 

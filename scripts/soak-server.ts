@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { Random } from "../src/learners/parts/random.js";
+import { Random } from "../src/math/random.js";
 import { checkModel } from "./soak-server/checks.js";
 import { Client } from "./soak-server/client.js";
 import { MODELS } from "./soak-server/models.js";

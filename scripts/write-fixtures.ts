@@ -4,7 +4,7 @@ import { EventClassifier } from "../src/events/index.js";
 import { Classifier, type ClassifierOptions, type Row } from "../src/index.js";
 import { ALL_LEARNERS } from "../src/learners/baselines/registry.js";
 import type { LearnerDefinition } from "../src/learners/learner.js";
-import { Random } from "../src/learners/parts/random.js";
+import { Random } from "../src/math/random.js";
 
 const directory = new URL("../test/storage/fixtures/", import.meta.url);
 const CLASSES = ["ham", "spam", "phish"];

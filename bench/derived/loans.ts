@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { normal } from "../../src/streams/generators/concept.js";
 import type { StreamRows } from "../suite.js";
 import { autoregress, labelHighest, logisticNoise, normals, recorded, zipf } from "./sampling.js";

@@ -1,4 +1,4 @@
-import type { Random } from "../../src/learners/parts/random.js";
+import type { Random } from "../../src/math/random.js";
 import { normal } from "../../src/streams/generators/concept.js";
 import { vectorOf } from "../../src/streams/generators/vectors.js";
 

@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { normal, numberedFields } from "../../src/streams/generators/concept.js";
 import { vectorOf } from "../../src/streams/generators/vectors.js";
 import type { StreamRows } from "../suite.js";

@@ -1,4 +1,4 @@
-import { createModels, type LearnerFlags } from "../../src/cli/learner-flags.js";
+import { createModels, type LearnerFlags } from "../../src/cli/flags/learner-flags.js";
 import type { Classifier } from "../../src/index.js";
 import { mean } from "../events/measures.js";
 import { chosenStreams, type StreamFlags } from "../stream-flags.js";

@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 
 /** `hamWords` are the words of ordinary messages with their repeats, so that a draw favours the common ones. */
 type Rewrite = (text: string, random: Random, hamWords: readonly string[]) => string;

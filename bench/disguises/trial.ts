@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import type { StreamRows } from "../suite.js";
 import { DISGUISES, disguise } from "./rewrites.js";
 

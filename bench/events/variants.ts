@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import type { Log } from "./logs.js";
 
 const EVEN_ENTITIES = 1_000;

@@ -1,5 +1,5 @@
 import { Broker } from "../../scripts/kafka/broker.js";
-import { count } from "../../src/cli/results-table.js";
+import { count } from "../../src/cli/terminal/results-table.js";
 import { loadStream, readSuite } from "../suite.js";
 import { BenchSite } from "./site.js";
 import { type Timing, timeRun } from "./timing.js";

@@ -1,5 +1,5 @@
 import type { Label } from "../../src/features/row.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import type { Command } from "../../src/server/engine/commands.js";
 import { LoggedModel } from "../../src/server/engine/logged-model.js";
 import { Replica, ScoredBatch } from "../../src/server/engine/replica.js";

@@ -1,5 +1,5 @@
 import type { Row } from "../../src/index.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import type { StreamRows } from "../suite.js";
 
 const RARE_SHARE = 0.1;

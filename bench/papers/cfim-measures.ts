@@ -1,10 +1,10 @@
 // The paper does not say how it averages kappa. This scores the same predictions in each likely way, and then changes
 // the data, to see which reading gives its three figures for Spam: npx tsx bench/papers/cfim-measures.ts --data DIR
 import { Command } from "commander";
-import { parseWholeNumber } from "../../src/cli/learner-flags.js";
+import { parseWholeNumber } from "../../src/cli/flags/learner-flags.js";
 import { type Metrics, Scorer } from "../../src/evaluate/index.js";
 import { Classifier, type ClassifierOptions } from "../../src/index.js";
-import { sequence, sum } from "../../src/learners/parts/arithmetic.js";
+import { sequence, sum } from "../../src/math/arithmetic.js";
 import { randomFor } from "../../src/streams/generators/options.js";
 import type { StreamRows } from "../suite.js";
 import { DEFAULT, PRESET, TWELVE_BASELINES } from "./cfim-experiments.js";

@@ -3,7 +3,7 @@
 import { type GeneratorName, generate } from "../../src/evaluate/index.js";
 import { Classifier, type ClassifierOptions } from "../../src/index.js";
 import { Huwrs, huwrsIp } from "../../src/learners/huwrs/huwrs.js";
-import { sum } from "../../src/learners/parts/arithmetic.js";
+import { sum } from "../../src/math/arithmetic.js";
 import type { StreamRows } from "../suite.js";
 import { firstRows } from "./sources.js";
 

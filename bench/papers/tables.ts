@@ -1,5 +1,5 @@
 import type { Metrics } from "../../src/evaluate/index.js";
-import { sum } from "../../src/learners/parts/arithmetic.js";
+import { sum } from "../../src/math/arithmetic.js";
 import type { Experiment, Runs } from "./experiment.js";
 
 const mean = (values: readonly number[]): number => sum(values) / values.length;

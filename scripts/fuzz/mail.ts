@@ -1,4 +1,4 @@
-import type { Random } from "../../src/learners/parts/random.js";
+import type { Random } from "../../src/math/random.js";
 import { below, pick, randomText, repeatTo } from "./text.js";
 
 const MARKUP = [

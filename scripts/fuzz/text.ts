@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 
 /** First and last code points. The last three reach every script. */
 const RANGES = [

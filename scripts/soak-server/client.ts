@@ -1,5 +1,5 @@
 import { deepStrictEqual } from "node:assert/strict";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import type { FeedbackReceipt, PredictReply } from "../../src/server/service.js";
 import type { Model } from "./models.js";
 import type { Target } from "./target.js";

@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { version } from "../../package.json";
-import { addEvaluateCommand } from "./evaluate.js";
-import { addGenerateCommand } from "./generate.js";
-import { addInspectCommand } from "./inspect.js";
-import { addPredictCommand } from "./predict.js";
-import { addServeCommand } from "./serve.js";
-import { printNotice } from "./terminal.js";
-import { addTrainCommand } from "./train.js";
+import { addEvaluateCommand } from "./commands/evaluate.js";
+import { addGenerateCommand } from "./commands/generate.js";
+import { addInspectCommand } from "./commands/inspect.js";
+import { addPredictCommand } from "./commands/predict.js";
+import { addServeCommand } from "./commands/serve.js";
+import { addTrainCommand } from "./commands/train.js";
+import { printNotice } from "./terminal/print.js";
 
 function fail(error: NodeJS.ErrnoException): void {
   // The reader has all that it wants, as in `skewstream ... | head`.

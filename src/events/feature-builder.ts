@@ -1,6 +1,6 @@
 import type { Label } from "../features/row.js";
 import { DERIVED_MARK, ExtendedRow } from "../features/row-source.js";
-import { exp } from "../learners/parts/exp-log.js";
+import { exp } from "../math/exp-log.js";
 import type { Subject } from "../model/explanation/parts.js";
 import type { State } from "../storage/container.js";
 import type { Saved } from "../storage/saved.js";

@@ -1,6 +1,6 @@
 import { describe } from "../features/refusal.js";
 import { type Label, RowError } from "../features/row.js";
-import { sequence } from "../learners/parts/arithmetic.js";
+import { sequence } from "../math/arithmetic.js";
 import type { Checks } from "./checks.js";
 import { DelayedLabels } from "./delayed-labels.js";
 import type { EventMachine } from "./machine.js";

@@ -1,5 +1,5 @@
 import { isAmong } from "../features/classes.js";
-import { sum } from "../learners/parts/arithmetic.js";
+import { sum } from "../math/arithmetic.js";
 import type { Status } from "../model/status.js";
 import type { EventMachine } from "./machine.js";
 

@@ -1,11 +1,11 @@
 import type * as v from "valibot";
 import type { Batch, Shape } from "../features/batch.js";
+import type { Random } from "../math/random.js";
 import type { State } from "../storage/container.js";
 import type { Saved } from "../storage/saved.js";
 import type { Arena } from "../wasm/heap.js";
-import type { Random } from "./parts/random.js";
-import type { Reservoir } from "./parts/reservoir.js";
-import type { Scores } from "./parts/scores.js";
+import type { Reservoir } from "./sampling/reservoir.js";
+import type { Scores } from "./scoring/scores.js";
 
 export interface MemberStatus {
   readonly name: string;

@@ -10,8 +10,8 @@ import {
   type LearnerContext,
   type LearnerStatus,
 } from "../learners/learner.js";
-import { Random } from "../learners/parts/random.js";
-import { Scores } from "../learners/parts/scores.js";
+import { Scores } from "../learners/scoring/scores.js";
+import { Random } from "../math/random.js";
 import type { State } from "../storage/container.js";
 import { ANY_INTEGER, COUNT, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";

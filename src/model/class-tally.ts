@@ -3,7 +3,7 @@ import type { Classes } from "../features/classes.js";
 import { describe } from "../features/refusal.js";
 import type { Label } from "../features/row.js";
 import { Warnings } from "../features/warnings.js";
-import { sum } from "../learners/parts/arithmetic.js";
+import { sum } from "../math/arithmetic.js";
 import type { State } from "../storage/container.js";
 import { COUNT, type Saved } from "../storage/saved.js";
 

@@ -7,7 +7,7 @@ import { checkedColumns, RowList, type RowSource } from "../features/row-source.
 import { Schema, type SeenKind } from "../features/schema.js";
 import { isList } from "../features/sparse-writer.js";
 import { TextHasher } from "../features/text/hasher.js";
-import { sum } from "../learners/parts/arithmetic.js";
+import { sum } from "../math/arithmetic.js";
 import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { REGIMES, type Regime, scheduleOf } from "../../bench/label-schedule.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 
 const CHUNK = 20;
 const random = new Random(1);

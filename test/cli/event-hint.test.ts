@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { EventHint } from "../../src/cli/event-hint/hint.js";
-import { shellWord } from "../../src/cli/printable.js";
+import { shellWord } from "../../src/cli/terminal/printable.js";
 import type { Row } from "../../src/index.js";
 import { csv, run, succeed, write } from "./workspace.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ReplayWarnings } from "../../src/cli/replay-warnings.js";
+import { ReplayWarnings } from "../../src/cli/terminal/replay-warnings.js";
 import { EventClassifier } from "../../src/events/index.js";
 
 const NOW = 1_767_225_600;

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../src/features/limits.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { shortOrSoak } from "../soak.js";
 
 // Where a server must differ from the library, and what the scripts do about it. docs/scaling.md has the same list.

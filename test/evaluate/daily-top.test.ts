@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { jsonLine, tableCells } from "../../src/cli/results-table.js";
+import { jsonLine, tableCells } from "../../src/cli/terminal/results-table.js";
 import { type EvaluationResult, type Metrics, Scorer } from "../../src/evaluate/index.js";
 
 const DAY = 86_400_000;

@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { MINUTE, START } from "./models.js";
 
 /** Fraud comes from one shop at a time, which is soon replaced, or follows straight on a card's last payment. */

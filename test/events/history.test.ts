@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { History } from "../../src/events/history/history.js";
 import { resolveSettings } from "../../src/events/options.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { Arena } from "../../src/wasm/heap.js";
 import { HistoryTwin } from "./history-twin.js";
 import { DAY, HOUR, MINUTE } from "./models.js";

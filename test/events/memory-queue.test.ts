@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MemoryQueue } from "../../src/events/ledger/memory-queue.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { isSame } from "./models.js";
 
 const PREFIXES = ["", "é", "注文", "\ud800", "x".repeat(250)];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Archive } from "../../src/learners/parts/archive.js";
+import { Archive } from "../../src/learners/sampling/archive.js";
 import { COMMON, chunkOf, examplesIn, RARE, testArena, times } from "./chunks.js";
 
 const numbered = (label, ...numbers) => numbers.map((number) => [label, number]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ClassShares } from "../../src/learners/parts/class-shares.js";
+import { ClassShares } from "../../src/learners/priors/class-shares.js";
 
 test("the rare class follows the stream, not its first chunk or its last", () => {
   const shares = new ClassShares();

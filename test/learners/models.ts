@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { Classifier } from "../../src/index.js";
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 import { resolveOptions } from "../../src/model/options.js";
 import { chunkOf, RARE, testArena } from "./chunks.js";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { Batch } from "../../src/features/batch.js";
-import { sum } from "../../src/learners/parts/arithmetic.js";
-import { Random } from "../../src/learners/parts/random.js";
-import { Reservoir } from "../../src/learners/parts/reservoir.js";
-import { Scores } from "../../src/learners/parts/scores.js";
+import { Reservoir } from "../../src/learners/sampling/reservoir.js";
+import { Scores } from "../../src/learners/scoring/scores.js";
+import { sum } from "../../src/math/arithmetic.js";
+import { Random } from "../../src/math/random.js";
 import { pack, unpack } from "../../src/storage/container.js";
 import { COMMON, chunkOf, examplesIn, RARE, testArena, times } from "./chunks.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ColumnCheck } from "../../src/cli/column-check.js";
+import { ColumnCheck } from "../../src/cli/columns/column-check.js";
 import { Classifier } from "../../src/index.js";
 import { expectRefusal, readAll, write } from "./files.js";
 

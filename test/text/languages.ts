@@ -1,4 +1,4 @@
-import { Random } from "../../src/learners/parts/random.js";
+import { Random } from "../../src/math/random.js";
 
 interface Language {
   /** What a message of each class holds one of. The two lists differ only in what the name says. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { sum } from "../../src/learners/parts/arithmetic.js";
+import { sum } from "../../src/math/arithmetic.js";
 import { kernels } from "../../src/wasm/instance.js";
 import { Inputs, indices } from "./inputs.js";
 import { between, expectClose, forAll } from "./property.js";

@@ -1,7 +1,7 @@
-import { decisionNote } from "../../../src/cli/decision-note.js";
 import { EventHint } from "../../../src/cli/event-hint/hint.js";
-import { summaryLine } from "../../../src/cli/results-table.js";
 import { LabelRuns, SORTED_NOTE } from "../../../src/cli/sorted/label-runs.js";
+import { decisionNote } from "../../../src/cli/terminal/decision-note.js";
+import { summaryLine } from "../../../src/cli/terminal/results-table.js";
 import { Evaluation, type EvaluationResult } from "../../../src/evaluate/index.js";
 import { Classifier, type FieldKind, RowError } from "../../../src/index.js";
 import { FileError } from "../../../src/streams/file-error.js";

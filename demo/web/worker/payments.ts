@@ -1,4 +1,4 @@
-import { Random } from "../../../src/learners/parts/random.js";
+import { Random } from "../../../src/math/random.js";
 
 const NUMBERS = ["amount", "distance", "cardAge", "idleTime", "basket", "attempts", "deviceAge", "balance"];
 const SHOPS = ["grocer", "fuel", "travel", "games", "fashion", "phones"];

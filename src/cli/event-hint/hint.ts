@@ -1,5 +1,5 @@
 import type { Rows } from "../../streams/table.js";
-import { shellWord } from "../printable.js";
+import { shellWord } from "../terminal/printable.js";
 import { ColumnSample } from "./column-sample.js";
 import { findIdColumns } from "./id-columns.js";
 import { findTimeColumns } from "./time-columns.js";

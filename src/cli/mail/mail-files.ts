@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { FileError } from "../../streams/file-error.js";
-import { fileFailure } from "../file-failure.js";
+import { fileFailure } from "../files/file-failure.js";
 
 export interface MailFile {
   path: string;

@@ -1,7 +1,7 @@
 import type { MailRow } from "../../mail/mail-row.js";
 import type { RowBatch, RowSource } from "../../streams/read-rows.js";
-import type { Progress } from "../progress.js";
-import { type Span, Spool } from "../spool.js";
+import { type Span, Spool } from "../files/spool.js";
+import type { Progress } from "../terminal/progress.js";
 import { type Dated, mergeByDate } from "./date-order.js";
 import type { MailClass } from "./mail-flags.js";
 import type { MailReader } from "./mail-reader.js";

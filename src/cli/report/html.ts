@@ -1,4 +1,4 @@
-import { printable } from "../printable.js";
+import { printable } from "../terminal/printable.js";
 
 const MAX_NAME_CHARACTERS = 60;
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { version } from "../../../package.json";
-import { decisionNote } from "../decision-note.js";
-import { count, whyUndefined } from "../results-table.js";
 import { SORTED_NOTE } from "../sorted/label-runs.js";
+import { decisionNote } from "../terminal/decision-note.js";
+import { count, whyUndefined } from "../terminal/results-table.js";
 import { Html, html, nameOf, shorten, theClass } from "./html.js";
 import { probabilityCharts } from "./probability-charts.js";
 import type { Run, Setting } from "./run.js";

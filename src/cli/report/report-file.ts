@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { AtomicFile } from "../atomic-file.js";
-import { checkSparesInput } from "../same-file.js";
+import { AtomicFile } from "../files/atomic-file.js";
+import { checkSparesInput } from "../files/same-file.js";
 import { reportPage } from "./page.js";
 import type { Run, Setting } from "./run.js";
 

@@ -2,7 +2,7 @@ import type { EvaluationResult } from "../../evaluate/evaluation.js";
 import type { Recording } from "../../evaluate/recording.js";
 import type { ScoreSheet } from "../../evaluate/score-sheet.js";
 import type { Classifier } from "../../index.js";
-import type { Delay } from "../event-flags.js";
+import type { Delay } from "../flags/event-flags.js";
 
 /** One learner's finished evaluation. */
 export interface Run {

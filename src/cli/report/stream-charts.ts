@@ -1,7 +1,7 @@
 import { type Point, spanMetrics } from "../../evaluate/curves.js";
 import type { ScoredClass } from "../../evaluate/score-sheet.js";
 import type { Tally } from "../../evaluate/tally.js";
-import { count } from "../results-table.js";
+import { count } from "../terminal/results-table.js";
 import { type Axis, axis, chart, line, place, roundAxis, SIDE, stretched, xTicks } from "./chart.js";
 import { type Html, html, nameOf, theClass } from "./html.js";
 import type { Run } from "./run.js";

@@ -1,5 +1,5 @@
 import type { ScoredClass } from "../../evaluate/score-sheet.js";
-import { count, FLAGGED_HEADING, tableCells } from "../results-table.js";
+import { count, FLAGGED_HEADING, tableCells } from "../terminal/results-table.js";
 import { type Html, html, nameOf, shorten } from "./html.js";
 import type { Run } from "./run.js";
 import { swatch } from "./series.js";

@@ -1,7 +1,7 @@
-import { Random } from "../../learners/parts/random.js";
+import { Random } from "../../math/random.js";
 import type { FileBatch } from "../../streams/format-reader.js";
 import { isTable, joinRanges } from "../../streams/table.js";
-import { type Span, Spool } from "../spool.js";
+import { type Span, Spool } from "../files/spool.js";
 
 /** About this many bytes of rows, as spooled, are in memory at once. */
 const PILE_BYTES = 4_000_000;

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { FileBatch } from "../../streams/format-reader.js";
-import type { EventFlags } from "../event-flags.js";
-import { createModels, type LearnerFlags } from "../learner-flags.js";
+import type { EventFlags } from "../flags/event-flags.js";
+import { createModels, type LearnerFlags } from "../flags/learner-flags.js";
 import { Lane, type Terms } from "./lane.js";
 import { wrap } from "./parcel.js";
 

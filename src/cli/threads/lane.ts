@@ -6,8 +6,8 @@ import { EventClassifier } from "../../events/event-classifier.js";
 import { RowError } from "../../index.js";
 import { locate } from "../../streams/file-error.js";
 import type { FileBatch } from "../../streams/format-reader.js";
-import type { Delay } from "../event-flags.js";
-import type { Model } from "../model.js";
+import type { Delay } from "../flags/event-flags.js";
+import type { Model } from "../models/model.js";
 import type { Run } from "../report/run.js";
 
 export interface Terms {

@@ -1,11 +1,11 @@
 import type { Batch, Shape } from "../../features/batch.js";
+import { normalise, sequence, sum } from "../../math/arithmetic.js";
+import { log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
-import { normalise, sequence, sum } from "../parts/arithmetic.js";
-import { log } from "../parts/exp-log.js";
-import { Scores } from "../parts/scores.js";
-import { likelihoodSlopes } from "../parts/statistics.js";
+import { Scores } from "../scoring/scores.js";
+import { likelihoodSlopes } from "../scoring/statistics.js";
 import { type Belief, Calibrator } from "./calibrator.js";
 import type { Passage } from "./evidence.js";
 import { Persistence } from "./persistence.js";

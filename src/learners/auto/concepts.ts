@@ -1,13 +1,13 @@
 import type { Batch, Shape } from "../../features/batch.js";
+import { normalise, sum } from "../../math/arithmetic.js";
+import { exp, log } from "../../math/exp-log.js";
 import { pack, type State, unpack } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { Arena, scratch } from "../../wasm/heap.js";
 import type { Learner } from "../learner.js";
-import { normalise, sum } from "../parts/arithmetic.js";
-import { exp, log } from "../parts/exp-log.js";
-import { Scores } from "../parts/scores.js";
-import { errorProducts } from "../parts/statistics.js";
-import type { UsualShares } from "../parts/usual-shares.js";
+import type { UsualShares } from "../priors/usual-shares.js";
+import { Scores } from "../scoring/scores.js";
+import { errorProducts } from "../scoring/statistics.js";
 import type { Member } from "./member.js";
 import type { MemberName } from "./recipes.js";
 

@@ -1,9 +1,9 @@
 import type { Batch } from "../../features/batch.js";
+import { sequence } from "../../math/arithmetic.js";
+import { exp, log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import { sequence } from "../parts/arithmetic.js";
-import { exp, log } from "../parts/exp-log.js";
-import type { UsualShares } from "../parts/usual-shares.js";
+import type { UsualShares } from "../priors/usual-shares.js";
 
 /** After this many chunks of common rows alone, the rare class is taken to be gone. */
 const LONGEST_WAIT = 200;

@@ -1,10 +1,10 @@
 import type { Batch } from "../../features/batch.js";
+import { normalise, sequence, sum } from "../../math/arithmetic.js";
+import { exp, log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { type Saved, SHARE } from "../../storage/saved.js";
-import { normalise, sequence, sum } from "../parts/arithmetic.js";
-import { exp, log } from "../parts/exp-log.js";
-import type { Scores } from "../parts/scores.js";
-import { errorProducts } from "../parts/statistics.js";
+import type { Scores } from "../scoring/scores.js";
+import { errorProducts } from "../scoring/statistics.js";
 import { Evidence, type Passage } from "./evidence.js";
 
 const MIXTURE_MEMORY = { chunks: 10, rareRows: 200 };

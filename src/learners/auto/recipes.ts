@@ -9,7 +9,7 @@ import type { Learner, OptionsOf } from "../learner.js";
 import { Linear, linearOptions } from "../linear/linear.js";
 import { Logistic, logisticOptions } from "../logistic/logistic.js";
 import { naiveBayes } from "../naive-bayes/naive-bayes.js";
-import type { SamplingContext } from "../with-reservoir.js";
+import type { SamplingContext } from "../sampling/with-reservoir.js";
 
 /**
  * A quick member follows the present, and seldom rests, since it would fall behind. A slow one fits a long stretch of

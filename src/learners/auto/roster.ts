@@ -1,7 +1,7 @@
 import type { Batch } from "../../features/batch.js";
 import { isText } from "../../features/wordiness.js";
 import { MOST_CORRELATED } from "../logistic/ridge-fit.js";
-import type { Reservoir } from "../parts/reservoir.js";
+import type { Reservoir } from "../sampling/reservoir.js";
 import type { Member } from "./member.js";
 import type { Role } from "./recipes.js";
 

@@ -1,7 +1,7 @@
 import type { Shape } from "../../features/batch.js";
+import { log } from "../../math/exp-log.js";
 import { type Saved, SHARE } from "../../storage/saved.js";
-import { log } from "../parts/exp-log.js";
-import type { Scores } from "../parts/scores.js";
+import type { Scores } from "../scoring/scores.js";
 
 /** One filter follows bursts of a few rows, and one swings that last some dozens. */
 export const RATES = [0.3, 0.03];

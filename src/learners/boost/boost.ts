@@ -1,13 +1,13 @@
 import { Batch, type Shape } from "../../features/batch.js";
+import { normalise, sequence, sum } from "../../math/arithmetic.js";
+import { exp, log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
 import type { Definition, Learner, LearnerStatus } from "../learner.js";
-import { normalise, sequence, sum } from "../parts/arithmetic.js";
-import { exp, log } from "../parts/exp-log.js";
-import { BinnedRows } from "../parts/grid.js";
-import { Scores } from "../parts/scores.js";
-import { type SamplingContext, withReservoir } from "../with-reservoir.js";
+import { BinnedRows } from "../preprocessing/grid.js";
+import { type SamplingContext, withReservoir } from "../sampling/with-reservoir.js";
+import { Scores } from "../scoring/scores.js";
 import { drawAsFormat1 } from "./format-1-sample.js";
 import { Grove, type Round } from "./grove.js";
 import { type BoostOptions, boostOptions } from "./options.js";

@@ -1,6 +1,6 @@
 import type { Batch } from "../../features/batch.js";
-import { fairShare } from "../parts/arithmetic.js";
-import type { Random } from "../parts/random.js";
+import { fairShare } from "../../math/arithmetic.js";
+import type { Random } from "../../math/random.js";
 import type { BoostOptions } from "./options.js";
 
 /** The sample behind the predictions of a format 1 model that was saved within its first chunk. Returns each class's rows. */

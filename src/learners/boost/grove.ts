@@ -3,8 +3,8 @@ import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { Arena, type Block, type Floats, type Ints, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import { BinnedRows, Grid } from "../parts/grid.js";
-import type { Scores } from "../parts/scores.js";
+import { BinnedRows, Grid } from "../preprocessing/grid.js";
+import type { Scores } from "../scoring/scores.js";
 import type { BoostOptions } from "./options.js";
 
 const binned = new BinnedRows(scratch);

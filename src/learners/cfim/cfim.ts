@@ -1,8 +1,8 @@
 import { Batch } from "../../features/batch.js";
+import { normalise, sequence, sum } from "../../math/arithmetic.js";
 import { scratch } from "../../wasm/heap.js";
 import type { Definition, Learner } from "../learner.js";
-import { normalise, sequence, sum } from "../parts/arithmetic.js";
-import { Scores } from "../parts/scores.js";
+import { Scores } from "../scoring/scores.js";
 import { Forest, Member } from "./forest.js";
 import { cfimOptions } from "./options.js";
 import { accuracyOf, misclassifiedRows, selectTrees } from "./selection.js";

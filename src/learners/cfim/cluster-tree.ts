@@ -1,12 +1,12 @@
 import type { Batch, Shape } from "../../features/batch.js";
+import { sequence, sum } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { type Arena, type Floats, type Ints, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import { relativeWeights } from "../parts/row-weights.js";
-import type { Points } from "../parts/scaling.js";
-import { restoreShares, type Scores } from "../parts/scores.js";
+import type { Points } from "../preprocessing/scaling.js";
+import { relativeWeights } from "../sampling/row-weights.js";
+import { restoreShares, type Scores } from "../scoring/scores.js";
 import type { CfimOptions } from "./options.js";
 import { Space } from "./space.js";
 

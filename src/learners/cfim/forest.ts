@@ -1,11 +1,11 @@
 import { Batch, type Shape } from "../../features/batch.js";
+import { normalise, sum } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved, SHARE } from "../../storage/saved.js";
 import { Arena } from "../../wasm/heap.js";
 import type { LearnerContext, LearnerStatus } from "../learner.js";
-import { Archive } from "../parts/archive.js";
-import { normalise, sum } from "../parts/arithmetic.js";
-import { ClassShares } from "../parts/class-shares.js";
+import { ClassShares } from "../priors/class-shares.js";
+import { Archive } from "../sampling/archive.js";
 import { ClusterTree } from "./cluster-tree.js";
 import { departuresOf } from "./departures.js";
 import type { CfimOptions } from "./options.js";

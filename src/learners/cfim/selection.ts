@@ -1,6 +1,6 @@
 import type { Batch } from "../../features/batch.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import type { Scores } from "../parts/scores.js";
+import { sequence, sum } from "../../math/arithmetic.js";
+import type { Scores } from "../scoring/scores.js";
 
 /**
  * Adaptive selection: which trees stay, given their accuracy on the new chunk. Drift is a mean more than `margin`

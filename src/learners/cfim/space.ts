@@ -1,13 +1,13 @@
 import type { Batch, Shape } from "../../features/batch.js";
+import { sequence } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Arena, type Floats, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import { sequence } from "../parts/arithmetic.js";
-import { selectKeys } from "../parts/key-selection.js";
-import { relativeWeights } from "../parts/row-weights.js";
-import { MANY_FEATURES, NO_FEATURE, type Points, Scaling } from "../parts/scaling.js";
-import { Vocabulary } from "../parts/vocabulary.js";
+import { selectKeys } from "../preprocessing/key-selection.js";
+import { MANY_FEATURES, NO_FEATURE, type Points, Scaling } from "../preprocessing/scaling.js";
+import { Vocabulary } from "../preprocessing/vocabulary.js";
+import { relativeWeights } from "../sampling/row-weights.js";
 import type { CfimOptions } from "./options.js";
 
 const allRows = scratch.block(Int32Array);

@@ -1,8 +1,8 @@
 import { Batch } from "../../features/batch.js";
+import { sequence, sum } from "../../math/arithmetic.js";
+import type { Random } from "../../math/random.js";
 import { scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import type { Random } from "../parts/random.js";
 import type { CfimOptions } from "./options.js";
 
 const undersampled = new Batch(scratch);

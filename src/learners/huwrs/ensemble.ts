@@ -1,10 +1,10 @@
 import type { Shape } from "../../features/batch.js";
+import { sum } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import type { LearnerContext, LearnerStatus } from "../learner.js";
-import { Archive } from "../parts/archive.js";
-import { sum } from "../parts/arithmetic.js";
-import { ClassShares } from "../parts/class-shares.js";
+import { ClassShares } from "../priors/class-shares.js";
+import { Archive } from "../sampling/archive.js";
 import { Generation } from "./generation.js";
 import type { HuwrsIpOptions, HuwrsOptions } from "./options.js";
 

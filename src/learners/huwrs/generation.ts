@@ -2,10 +2,10 @@ import type { Batch, Shape } from "../../features/batch.js";
 import type { State } from "../../storage/container.js";
 import { ANY_INTEGER, COUNT, type Saved, SHARE } from "../../storage/saved.js";
 import { Arena, scratch } from "../../wasm/heap.js";
-import { BinnedRows, Grid, type GridSize } from "../parts/grid.js";
-import { type Comparison, Histograms } from "../parts/histograms.js";
-import { ProbabilityTree } from "../parts/probability-tree.js";
-import type { Scores } from "../parts/scores.js";
+import { type Comparison, Histograms } from "../estimators/histograms.js";
+import { ProbabilityTree } from "../estimators/probability-tree.js";
+import { BinnedRows, Grid, type GridSize } from "../preprocessing/grid.js";
+import type { Scores } from "../scoring/scores.js";
 
 const binned = new BinnedRows(scratch);
 const latest = new Histograms(scratch);

@@ -1,7 +1,7 @@
 import type { Batch } from "../../features/batch.js";
+import { sum } from "../../math/arithmetic.js";
 import type { Definition, Learner } from "../learner.js";
-import { sum } from "../parts/arithmetic.js";
-import type { Scores } from "../parts/scores.js";
+import type { Scores } from "../scoring/scores.js";
 import { Ensemble } from "./ensemble.js";
 import type { Identity } from "./generation.js";
 import { huwrsIpOptions, huwrsOptions } from "./options.js";

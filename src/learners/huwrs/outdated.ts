@@ -1,7 +1,7 @@
 // Reasons to retrain a generation that its histograms cannot show.
 import type { Batch } from "../../features/batch.js";
-import type { Archive } from "../parts/archive.js";
-import { sequence, sum } from "../parts/arithmetic.js";
+import { sequence, sum } from "../../math/arithmetic.js";
+import type { Archive } from "../sampling/archive.js";
 import type { Generation } from "./generation.js";
 
 /** Histograms of single features miss some changes, such as a flipped interaction. Age bounds their harm. */

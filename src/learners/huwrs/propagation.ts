@@ -1,10 +1,10 @@
 import type { Batch } from "../../features/batch.js";
 import { type Ints, scratch } from "../../wasm/heap.js";
-import type { Archive } from "../parts/archive.js";
-import { BayesTables } from "../parts/bayes-tables.js";
-import type { BinnedRows } from "../parts/grid.js";
-import type { Histograms } from "../parts/histograms.js";
-import { Scores } from "../parts/scores.js";
+import { BayesTables } from "../estimators/bayes-tables.js";
+import type { Histograms } from "../estimators/histograms.js";
+import type { BinnedRows } from "../preprocessing/grid.js";
+import type { Archive } from "../sampling/archive.js";
+import { Scores } from "../scoring/scores.js";
 import type { HuwrsIpOptions } from "./options.js";
 
 const bayes = new BayesTables(scratch);

@@ -1,8 +1,8 @@
 import { Batch } from "../../features/batch.js";
+import { sequence, sum } from "../../math/arithmetic.js";
 import { scratch } from "../../wasm/heap.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import { BinnedRows } from "../parts/grid.js";
-import { wholeWeights } from "../parts/row-weights.js";
+import { BinnedRows } from "../preprocessing/grid.js";
+import { wholeWeights } from "../sampling/row-weights.js";
 import type { Ensemble } from "./ensemble.js";
 import { Generation, type Identity, Member } from "./generation.js";
 import { propagate } from "./propagation.js";

@@ -1,4 +1,4 @@
-import type { Comparison } from "../parts/histograms.js";
+import type { Comparison } from "../estimators/histograms.js";
 
 /** The paper's equation 3: the mean over a subspace of (sqrt 2 - d) / sqrt 2. `first` is where the class starts. */
 export function hellingerWeight({ distances }: Comparison, first: number, subspace: readonly number[]): number {

@@ -3,9 +3,9 @@ import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import { type Points, Scaling } from "../parts/scaling.js";
-import type { Scores } from "../parts/scores.js";
-import { Vocabulary } from "../parts/vocabulary.js";
+import { type Points, Scaling } from "../preprocessing/scaling.js";
+import { Vocabulary } from "../preprocessing/vocabulary.js";
+import type { Scores } from "../scoring/scores.js";
 import { WeightTable } from "./weight-table.js";
 
 /** Softmax regression's features and weights, however they are fitted. */

@@ -2,7 +2,7 @@ import { Batch } from "../../features/batch.js";
 import { isOfText } from "../../features/keys.js";
 import { dropRepeats } from "../../features/text/hasher.js";
 import { scratch } from "../../wasm/heap.js";
-import type { SamplingContext } from "../with-reservoir.js";
+import type { SamplingContext } from "../sampling/with-reservoir.js";
 
 const padded = new Batch(scratch);
 

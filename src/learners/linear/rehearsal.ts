@@ -1,9 +1,9 @@
 import { Batch, type Shape } from "../../features/batch.js";
+import { sequence, sum } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved, SHARE } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
-import { sequence, sum } from "../parts/arithmetic.js";
-import type { SamplingContext } from "../with-reservoir.js";
+import type { SamplingContext } from "../sampling/with-reservoir.js";
 
 const pool = new Batch(scratch);
 const mixed = new Batch(scratch);

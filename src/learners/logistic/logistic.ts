@@ -6,8 +6,8 @@ import type { Learner, LearnerStatus, OptionsOf } from "../learner.js";
 import { LinearModel } from "../linear/linear-model.js";
 import * as v from "../option-schema.js";
 import { numberIn, wholeNumberIn } from "../option-types.js";
-import type { Scores } from "../parts/scores.js";
-import type { SamplingContext } from "../with-reservoir.js";
+import type { SamplingContext } from "../sampling/with-reservoir.js";
+import type { Scores } from "../scoring/scores.js";
 import { RidgeFit } from "./ridge-fit.js";
 
 export const logisticOptions = {

@@ -3,9 +3,9 @@ import { scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
 import { findMargins, type LinearModel } from "../linear/linear-model.js";
 import { WeightTable } from "../linear/weight-table.js";
-import type { Points } from "../parts/scaling.js";
-import { Scores } from "../parts/scores.js";
-import { likelihoodSlopes } from "../parts/statistics.js";
+import type { Points } from "../preprocessing/scaling.js";
+import { Scores } from "../scoring/scores.js";
+import { likelihoodSlopes } from "../scoring/statistics.js";
 
 const [margins, probabilities, shifts] = [0, 1, 2].map(() => new Scores(scratch));
 const [gradient, scaled, penalties, diagonal, matrix, workspace] = [0, 1, 2, 3, 4, 5].map(() =>

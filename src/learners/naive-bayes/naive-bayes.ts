@@ -1,18 +1,18 @@
 import { Batch, type Shape } from "../../features/batch.js";
+import { sequence } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { type Ints, scratch } from "../../wasm/heap.js";
 import { BINS } from "../../wasm/kernels.js";
+import { BayesTables } from "../estimators/bayes-tables.js";
+import { Histograms } from "../estimators/histograms.js";
 import type { Definition, Learner, LearnerContext, LearnerStatus, OptionsOf } from "../learner.js";
 import * as v from "../option-schema.js";
 import { wholeNumberIn } from "../option-types.js";
-import { Archive } from "../parts/archive.js";
-import { sequence } from "../parts/arithmetic.js";
-import { BayesTables } from "../parts/bayes-tables.js";
-import { ClassShares } from "../parts/class-shares.js";
-import { BinnedRows, Grid } from "../parts/grid.js";
-import { Histograms } from "../parts/histograms.js";
-import type { Scores } from "../parts/scores.js";
+import { BinnedRows, Grid } from "../preprocessing/grid.js";
+import { ClassShares } from "../priors/class-shares.js";
+import { Archive } from "../sampling/archive.js";
+import type { Scores } from "../scoring/scores.js";
 
 const options = {
   archiveSize: v.optional(wholeNumberIn(2, 100_000), 3_000),

@@ -1,6 +1,6 @@
-import { sum } from "../../learners/parts/arithmetic.js";
-import { floodsNewClass } from "../../learners/parts/class-shares.js";
-import { exp, log } from "../../learners/parts/exp-log.js";
+import { floodsNewClass } from "../../learners/priors/class-shares.js";
+import { sum } from "../../math/arithmetic.js";
+import { exp, log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Rule, ScoredChunk } from "./rule.js";

@@ -1,8 +1,8 @@
 import type { Batch } from "../../features/batch.js";
 import type { Classes } from "../../features/classes.js";
 import type { Label } from "../../features/row.js";
-import { floodsNewClass } from "../../learners/parts/class-shares.js";
-import type { Scores } from "../../learners/parts/scores.js";
+import { floodsNewClass } from "../../learners/priors/class-shares.js";
+import type { Scores } from "../../learners/scoring/scores.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import { AdaptiveThreshold } from "./adaptive-threshold.js";

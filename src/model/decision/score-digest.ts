@@ -1,4 +1,4 @@
-import { sequence, sum } from "../../learners/parts/arithmetic.js";
+import { sequence, sum } from "../../math/arithmetic.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 

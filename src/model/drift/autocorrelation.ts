@@ -1,4 +1,4 @@
-import type { BinnedRows } from "../../learners/parts/grid.js";
+import type { BinnedRows } from "../../learners/preprocessing/grid.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 

@@ -1,5 +1,5 @@
-import type { Grid } from "../../learners/parts/grid.js";
-import { Histograms } from "../../learners/parts/histograms.js";
+import { Histograms } from "../../learners/estimators/histograms.js";
+import type { Grid } from "../../learners/preprocessing/grid.js";
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";

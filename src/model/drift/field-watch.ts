@@ -1,8 +1,8 @@
 import type { Batch, Shape } from "../../features/batch.js";
 import type { Schema } from "../../features/schema.js";
-import { log } from "../../learners/parts/exp-log.js";
-import type { BinnedRows } from "../../learners/parts/grid.js";
-import type { Histograms } from "../../learners/parts/histograms.js";
+import type { Histograms } from "../../learners/estimators/histograms.js";
+import type { BinnedRows } from "../../learners/preprocessing/grid.js";
+import { log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";

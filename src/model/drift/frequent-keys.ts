@@ -1,6 +1,6 @@
 import type { Batch } from "../../features/batch.js";
 import type { Field } from "../../features/schema.js";
-import { Vocabulary } from "../../learners/parts/vocabulary.js";
+import { Vocabulary } from "../../learners/preprocessing/vocabulary.js";
 import { scratch } from "../../wasm/heap.js";
 
 const candidates = new Vocabulary(scratch);

@@ -1,5 +1,5 @@
 import type { Batch } from "../../features/batch.js";
-import type { Scores } from "../../learners/parts/scores.js";
+import type { Scores } from "../../learners/scoring/scores.js";
 import type { State } from "../../storage/container.js";
 import { FINITE, type Saved, SHARE } from "../../storage/saved.js";
 

@@ -1,7 +1,7 @@
 import { Batch, type Shape } from "../../features/batch.js";
 import type { Field, Schema } from "../../features/schema.js";
-import { log } from "../../learners/parts/exp-log.js";
-import type { Scores } from "../../learners/parts/scores.js";
+import type { Scores } from "../../learners/scoring/scores.js";
+import { log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";

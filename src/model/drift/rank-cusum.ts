@@ -1,4 +1,4 @@
-import type { BinnedRows } from "../../learners/parts/grid.js";
+import type { BinnedRows } from "../../learners/preprocessing/grid.js";
 import { BINS } from "../../wasm/kernels.js";
 import { type Baseline, rowsIn } from "./baseline.js";
 import { USED_BINS } from "./watchlist.js";

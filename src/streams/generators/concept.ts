@@ -1,5 +1,5 @@
-import { log } from "../../learners/parts/exp-log.js";
-import type { Random } from "../../learners/parts/random.js";
+import { log } from "../../math/exp-log.js";
+import type { Random } from "../../math/random.js";
 
 export type GeneratedRow = Record<string, number | string>;
 

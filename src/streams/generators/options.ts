@@ -3,7 +3,7 @@ import { saltOf } from "../../features/keys.js";
 import { describe } from "../../features/refusal.js";
 import type { OptionsOf } from "../../learners/learner.js";
 import { wholeNumberIn } from "../../learners/option-types.js";
-import { Random } from "../../learners/parts/random.js";
+import { Random } from "../../math/random.js";
 
 export const MAX_ROWS = 100_000_000;
 

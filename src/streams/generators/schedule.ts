@@ -1,5 +1,5 @@
-import { exp } from "../../learners/parts/exp-log.js";
-import type { Random } from "../../learners/parts/random.js";
+import { exp } from "../../math/exp-log.js";
+import type { Random } from "../../math/random.js";
 
 /** Beyond this, the sigmoid is nearer to 0 or 1 than two random fractions are to each other. */
 const SATURATED = 40;

@@ -1,4 +1,4 @@
-import type { Random } from "../../learners/parts/random.js";
+import type { Random } from "../../math/random.js";
 import { normal } from "./concept.js";
 
 export function vectorOf(length: number, draw: () => number): number[] {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Evidence, passageOf } from "../../../src/learners/auto/evidence.js";
-import { UsualShares } from "../../../src/learners/parts/usual-shares.js";
+import { UsualShares } from "../../../src/learners/priors/usual-shares.js";
 import { pack, unpack } from "../../../src/storage/container.js";
 import { COMMON, chunkOf, RARE, times } from "../chunks.js";
 

@@ -1,4 +1,4 @@
-import { Random } from "../../../src/learners/parts/random.js";
+import { Random } from "../../../src/math/random.js";
 import { COMMON, RARE } from "../chunks.js";
 import { classifierAfter } from "../models.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Scores } from "../../../src/learners/parts/scores.js";
+import { Scores } from "../../../src/learners/scoring/scores.js";
 import { balancedAccuracy, chunksOf, quadrant, sourceOf } from "../auto/streams.js";
 import { chunkOf, testArena } from "../chunks.js";
 import { classifierAfter, learnerAfter } from "../models.js";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Classifier } from "../../../src/index.js";
-import { sequence } from "../../../src/learners/parts/arithmetic.js";
-import { Scores } from "../../../src/learners/parts/scores.js";
+import { Scores } from "../../../src/learners/scoring/scores.js";
+import { sequence } from "../../../src/math/arithmetic.js";
 import { COMMON, chunkOf, RARE, testArena, times } from "../chunks.js";
 import { agesOf, classifierAfter, learnerAfter, rareProbability } from "../models.js";
 

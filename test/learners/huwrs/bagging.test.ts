@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sequence } from "../../../src/learners/parts/arithmetic.js";
+import { sequence } from "../../../src/math/arithmetic.js";
 import { COMMON, RARE, times } from "../chunks.js";
 import { classifierAfter, rareProbability } from "../models.js";
 

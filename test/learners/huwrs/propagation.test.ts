@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { Histograms } from "../../../src/learners/estimators/histograms.js";
 import { propagate } from "../../../src/learners/huwrs/propagation.js";
-import { Archive } from "../../../src/learners/parts/archive.js";
-import { BinnedRows, Grid } from "../../../src/learners/parts/grid.js";
-import { Histograms } from "../../../src/learners/parts/histograms.js";
+import { BinnedRows, Grid } from "../../../src/learners/preprocessing/grid.js";
+import { Archive } from "../../../src/learners/sampling/archive.js";
 import { COMMON, chunkOf, examplesIn, RARE, testArena, times } from "../chunks.js";
 import { agesOf, classifierAfter, learnerAfter, rareProbability } from "../models.js";
 

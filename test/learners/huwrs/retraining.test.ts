@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { sequence } from "../../../src/learners/parts/arithmetic.js";
+import { sequence } from "../../../src/math/arithmetic.js";
 import { COMMON, chunkOf, RARE, times } from "../chunks.js";
 import { agesOf, classifierAfter, learnerAfter } from "../models.js";
 

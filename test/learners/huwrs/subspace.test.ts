@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { drawSubspace } from "../../../src/learners/huwrs/subspace.js";
-import { sequence } from "../../../src/learners/parts/arithmetic.js";
+import { sequence } from "../../../src/math/arithmetic.js";
 import { COMMON, RARE, times } from "../chunks.js";
 import { learnerAfter } from "../models.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Random } from "../../../src/learners/parts/random.js";
+import { Random } from "../../../src/math/random.js";
 import { PagedQueue, type Range } from "../../../src/server/engine/paged-queue.js";
 import { shortOrSoak } from "../../soak.js";
 

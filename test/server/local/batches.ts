@@ -1,5 +1,5 @@
 import { Classifier } from "../../../src/index.js";
-import { Random } from "../../../src/learners/parts/random.js";
+import { Random } from "../../../src/math/random.js";
 
 /** The same number always gives the same rows, labels and ids. About one row in ten is fraud. */
 export function batch(number: number, size: number) {

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Random } from "../../../src/learners/parts/random.js";
+import { Random } from "../../../src/math/random.js";
 import { shortOrSoak } from "../../soak.js";
 import { startServer } from "../running.js";
 import { batch, firstBatches, trainedOn } from "./batches.js";

@@ -1,4 +1,4 @@
-import { sum } from "../../../src/learners/parts/arithmetic.js";
+import { sum } from "../../../src/math/arithmetic.js";
 import type { Binned } from "./layouts.js";
 
 export interface Tree {

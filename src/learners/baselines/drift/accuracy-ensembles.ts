@@ -1,10 +1,10 @@
 import { Batch, type Shape } from "../../../features/batch.js";
+import { normalise } from "../../../math/arithmetic.js";
 import type { State } from "../../../storage/container.js";
 import { type Saved, SHARE } from "../../../storage/saved.js";
 import { scratch } from "../../../wasm/heap.js";
 import type { Definition, Learner, LearnerContext, LearnerStatus } from "../../learner.js";
-import { normalise } from "../../parts/arithmetic.js";
-import type { Scores } from "../../parts/scores.js";
+import type { Scores } from "../../scoring/scores.js";
 import { aueWeight, aweWeight, guessingError, meanSquareError } from "./accuracy-weights.js";
 import type { Base } from "./bases/base.js";
 import { BASES } from "./bases/registry.js";

@@ -1,6 +1,6 @@
 import type { Batch } from "../../../features/batch.js";
-import { normalise, sum } from "../../parts/arithmetic.js";
-import type { Scores } from "../../parts/scores.js";
+import { normalise, sum } from "../../../math/arithmetic.js";
+import type { Scores } from "../../scoring/scores.js";
 
 /** MSEi: the mean of (1 - the probability given to the true class)². */
 export function meanSquareError({ labels, count }: Batch, { block, stride }: Scores): number {

@@ -1,7 +1,7 @@
+import { sum } from "../../../math/arithmetic.js";
+import { log } from "../../../math/exp-log.js";
 import type { State } from "../../../storage/container.js";
 import { COUNT, type Saved } from "../../../storage/saved.js";
-import { sum } from "../../parts/arithmetic.js";
-import { log } from "../../parts/exp-log.js";
 
 const DELTA = 0.002;
 const BUCKETS_PER_SIZE = 5;

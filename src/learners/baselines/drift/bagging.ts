@@ -3,7 +3,7 @@ import type { State } from "../../../storage/container.js";
 import { COUNT, type Saved } from "../../../storage/saved.js";
 import { scratch } from "../../../wasm/heap.js";
 import type { Definition, Learner, LearnerContext, LearnerStatus } from "../../learner.js";
-import type { Scores } from "../../parts/scores.js";
+import type { Scores } from "../../scoring/scores.js";
 import { Adwin } from "./adwin.js";
 import type { Base } from "./bases/base.js";
 import { withOutputCodes } from "./bases/output-code.js";

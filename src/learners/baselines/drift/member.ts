@@ -3,7 +3,7 @@ import type { State } from "../../../storage/container.js";
 import { COUNT, type Saved } from "../../../storage/saved.js";
 import { Arena, scratch } from "../../../wasm/heap.js";
 import type { LearnerContext } from "../../learner.js";
-import { Scores } from "../../parts/scores.js";
+import { Scores } from "../../scoring/scores.js";
 import type { Base, BaseModel } from "./bases/base.js";
 
 const ownScores = new Scores(scratch);

@@ -1,5 +1,5 @@
-import { exp } from "../../parts/exp-log.js";
-import type { Random } from "../../parts/random.js";
+import { exp } from "../../../math/exp-log.js";
+import type { Random } from "../../../math/random.js";
 
 /** A Poisson(mean) weight for each row. If all come out zero they become one, so that there is something to learn. */
 export function poissonWeights(count: number, mean: number, random: Random): Uint8Array {

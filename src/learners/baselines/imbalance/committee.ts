@@ -1,12 +1,12 @@
 import type { Batch, Shape } from "../../../features/batch.js";
+import { sequence } from "../../../math/arithmetic.js";
+import type { Random } from "../../../math/random.js";
 import type { State } from "../../../storage/container.js";
 import type { Saved } from "../../../storage/saved.js";
 import { Arena, scratch } from "../../../wasm/heap.js";
-import { sequence } from "../../parts/arithmetic.js";
-import { BinnedRows, Grid } from "../../parts/grid.js";
-import { ProbabilityTree } from "../../parts/probability-tree.js";
-import type { Random } from "../../parts/random.js";
-import type { Scores } from "../../parts/scores.js";
+import { ProbabilityTree } from "../../estimators/probability-tree.js";
+import { BinnedRows, Grid } from "../../preprocessing/grid.js";
+import type { Scores } from "../../scoring/scores.js";
 import type { CommonOptions } from "./options.js";
 
 const binned = new BinnedRows(scratch);

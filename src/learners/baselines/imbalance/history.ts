@@ -1,10 +1,10 @@
 import { Batch, type Shape } from "../../../features/batch.js";
+import { sequence } from "../../../math/arithmetic.js";
 import type { State } from "../../../storage/container.js";
 import type { Saved } from "../../../storage/saved.js";
 import { type Arena, scratch } from "../../../wasm/heap.js";
-import { Archive } from "../../parts/archive.js";
-import { sequence } from "../../parts/arithmetic.js";
-import { ClassShares } from "../../parts/class-shares.js";
+import { ClassShares } from "../../priors/class-shares.js";
+import { Archive } from "../../sampling/archive.js";
 
 const pooled = new Batch(scratch);
 

@@ -1,10 +1,10 @@
 import type { Batch, Shape } from "../../../features/batch.js";
+import { normalise } from "../../../math/arithmetic.js";
 import type { State } from "../../../storage/container.js";
 import type { Saved } from "../../../storage/saved.js";
 import { scratch } from "../../../wasm/heap.js";
 import type { Definition, Learner, LearnerContext, LearnerStatus } from "../../learner.js";
-import { normalise } from "../../parts/arithmetic.js";
-import { Scores } from "../../parts/scores.js";
+import { Scores } from "../../scoring/scores.js";
 import { Committee } from "./committee.js";
 import { History, type Pool } from "./history.js";
 import { type LearnppNieOptions, learnppNieOptions } from "./options.js";

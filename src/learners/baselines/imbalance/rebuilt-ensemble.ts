@@ -2,7 +2,7 @@ import type { Batch, Shape } from "../../../features/batch.js";
 import type { State } from "../../../storage/container.js";
 import type { Saved } from "../../../storage/saved.js";
 import type { Learner, LearnerContext, LearnerStatus } from "../../learner.js";
-import type { Scores } from "../../parts/scores.js";
+import type { Scores } from "../../scoring/scores.js";
 import { Committee, type Sampler } from "./committee.js";
 import { type ClassRows, History } from "./history.js";
 import type { CommonOptions } from "./options.js";

@@ -1,7 +1,7 @@
+import { sequence } from "../../../math/arithmetic.js";
+import type { Random } from "../../../math/random.js";
 import type { Definition } from "../../learner.js";
-import { sequence } from "../../parts/arithmetic.js";
-import type { BinnedRows } from "../../parts/grid.js";
-import type { Random } from "../../parts/random.js";
+import type { BinnedRows } from "../../preprocessing/grid.js";
 import type { Sampler } from "./committee.js";
 import { type ClassRows, roomIn } from "./history.js";
 import { squaredMahalanobis } from "./mahalanobis.js";

@@ -1,4 +1,4 @@
-import type { Random } from "../../parts/random.js";
+import type { Random } from "../../../math/random.js";
 import type { ClassRows } from "./history.js";
 
 /** A class too small for slices of this size is cut into fewer, which then serve more than one tree. */

@@ -1,8 +1,8 @@
+import { sum } from "../../../math/arithmetic.js";
+import { exp, log } from "../../../math/exp-log.js";
 import type { State } from "../../../storage/container.js";
 import { COUNT, type Saved } from "../../../storage/saved.js";
-import { sum } from "../../parts/arithmetic.js";
-import { exp, log } from "../../parts/exp-log.js";
-import type { Scores } from "../../parts/scores.js";
+import type { Scores } from "../../scoring/scores.js";
 import type { LearnppNieOptions } from "./options.js";
 
 /** No errors at all would earn an infinite weight. */

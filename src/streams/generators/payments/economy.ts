@@ -1,5 +1,5 @@
-import { sequence } from "../../../learners/parts/arithmetic.js";
-import type { Random } from "../../../learners/parts/random.js";
+import { sequence } from "../../../math/arithmetic.js";
+import type { Random } from "../../../math/random.js";
 import { type Cardholder, type Merchant, Population } from "./population.js";
 
 const MINUTE = 60;

@@ -1,6 +1,6 @@
-import { sequence } from "../../../learners/parts/arithmetic.js";
-import { exp } from "../../../learners/parts/exp-log.js";
-import type { Random } from "../../../learners/parts/random.js";
+import { sequence } from "../../../math/arithmetic.js";
+import { exp } from "../../../math/exp-log.js";
+import type { Random } from "../../../math/random.js";
 import { normal } from "../concept.js";
 
 const CARDHOLDERS = 1_500;

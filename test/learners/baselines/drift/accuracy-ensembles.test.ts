@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { aue, awe } from "../../../../src/learners/baselines/drift/accuracy-ensembles.js";
 import { guessingError, meanSquareError } from "../../../../src/learners/baselines/drift/accuracy-weights.js";
-import { Scores } from "../../../../src/learners/parts/scores.js";
+import { Scores } from "../../../../src/learners/scoring/scores.js";
 import { seeded } from "../../../contract/streams.js";
 import { COMMON, chunkOf, RARE, testArena, times } from "../../chunks.js";
 import { agesOf, classifierAfter, rareProbability, weightsOf } from "../../models.js";

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { leveragingBag, ozaBagAdwin } from "../../../../src/learners/baselines/drift/bagging.js";
 import { bitOf } from "../../../../src/learners/baselines/drift/bases/output-code.js";
 import { poissonWeights } from "../../../../src/learners/baselines/drift/poisson.js";
-import { sequence } from "../../../../src/learners/parts/arithmetic.js";
-import { Random } from "../../../../src/learners/parts/random.js";
+import { sequence } from "../../../../src/math/arithmetic.js";
+import { Random } from "../../../../src/math/random.js";
 import { classifierAfter, rareProbability } from "../../models.js";
 
 const concept = (rareAt) => sequence(200).map((row) => (row % 2 ? [1, rareAt] : [0, -rareAt]));

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { CELL, FeatureStatistics } from "../../../../src/learners/baselines/drift/hoeffding/feature-statistics.js";
 import { chooseSplit, hoeffdingBound } from "../../../../src/learners/baselines/drift/hoeffding/splitting.js";
 import { HoeffdingTree } from "../../../../src/learners/baselines/drift/hoeffding/tree.js";
-import { sequence } from "../../../../src/learners/parts/arithmetic.js";
-import { Scores } from "../../../../src/learners/parts/scores.js";
+import { Scores } from "../../../../src/learners/scoring/scores.js";
+import { sequence } from "../../../../src/math/arithmetic.js";
 import { chunkOf, testArena } from "../../chunks.js";
 
 /** Each entry is [feature, label, value, weight]. */

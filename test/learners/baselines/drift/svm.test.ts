@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { aue } from "../../../../src/learners/baselines/drift/accuracy-ensembles.js";
 import { fitPlanes } from "../../../../src/learners/baselines/drift/bases/svm.js";
-import { Random } from "../../../../src/learners/parts/random.js";
+import { Random } from "../../../../src/math/random.js";
 import { times } from "../../chunks.js";
 import { classifierAfter } from "../../models.js";
 

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { gao, keepLatest } from "../../../../src/learners/baselines/imbalance/gao.js";
 import { History } from "../../../../src/learners/baselines/imbalance/history.js";
 import { slicedSamples } from "../../../../src/learners/baselines/imbalance/slices.js";
-import { sequence } from "../../../../src/learners/parts/arithmetic.js";
-import { Random } from "../../../../src/learners/parts/random.js";
+import { sequence } from "../../../../src/math/arithmetic.js";
+import { Random } from "../../../../src/math/random.js";
 import { COMMON, chunkOf, examplesIn, RARE, testArena, times } from "../../chunks.js";
 import { classifierAfter, rareProbability } from "../../models.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { learnppNie } from "../../../../src/learners/baselines/imbalance/learnpp-nie.js";
 import { perClassError, TrackRecord } from "../../../../src/learners/baselines/imbalance/track-record.js";
-import { sequence } from "../../../../src/learners/parts/arithmetic.js";
+import { sequence } from "../../../../src/math/arithmetic.js";
 import { COMMON, RARE, times } from "../../chunks.js";
 import { agesOf, classifierAfter, rareProbability, weightsOf } from "../../models.js";
 

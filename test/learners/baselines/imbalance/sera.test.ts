@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { squaredMahalanobis } from "../../../../src/learners/baselines/imbalance/mahalanobis.js";
 import { absorbNearest, sera } from "../../../../src/learners/baselines/imbalance/sera.js";
-import { sequence } from "../../../../src/learners/parts/arithmetic.js";
+import { sequence } from "../../../../src/math/arithmetic.js";
 import { COMMON, RARE, times } from "../../chunks.js";
 import { classifierAfter, rareProbability } from "../../models.js";
 

@@ -1,9 +1,9 @@
 import type { Batch, Shape } from "../../../../features/batch.js";
+import type { Random } from "../../../../math/random.js";
 import type { State } from "../../../../storage/container.js";
 import type { Saved } from "../../../../storage/saved.js";
 import type { Arena } from "../../../../wasm/heap.js";
-import type { Random } from "../../../parts/random.js";
-import type { Scores } from "../../../parts/scores.js";
+import type { Scores } from "../../../scoring/scores.js";
 
 export interface BaseModel {
   /** A row counts as many times as its weight. At least one weight is above zero. */

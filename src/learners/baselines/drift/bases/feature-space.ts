@@ -2,8 +2,8 @@ import type { Batch, Shape } from "../../../../features/batch.js";
 import type { State } from "../../../../storage/container.js";
 import type { Saved } from "../../../../storage/saved.js";
 import type { Arena } from "../../../../wasm/heap.js";
-import { type Points, Scaling } from "../../../parts/scaling.js";
-import { Vocabulary } from "../../../parts/vocabulary.js";
+import { type Points, Scaling } from "../../../preprocessing/scaling.js";
+import { Vocabulary } from "../../../preprocessing/vocabulary.js";
 
 export const MAX_SPARSE_FEATURES = 4_096;
 

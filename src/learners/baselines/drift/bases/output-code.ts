@@ -1,11 +1,11 @@
 import { Batch, type Shape } from "../../../../features/batch.js";
 import { scramble } from "../../../../features/keys.js";
+import { sequence, sum } from "../../../../math/arithmetic.js";
+import type { Random } from "../../../../math/random.js";
 import type { State } from "../../../../storage/container.js";
 import { ANY_INTEGER, type Saved } from "../../../../storage/saved.js";
 import { scratch } from "../../../../wasm/heap.js";
-import { sequence, sum } from "../../../parts/arithmetic.js";
-import type { Random } from "../../../parts/random.js";
-import { Scores } from "../../../parts/scores.js";
+import { Scores } from "../../../scoring/scores.js";
 import type { Base, BaseModel } from "./base.js";
 
 const relabelled = new Batch(scratch);

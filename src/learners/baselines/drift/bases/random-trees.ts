@@ -1,13 +1,13 @@
 import type { Batch, Shape } from "../../../../features/batch.js";
+import { sequence } from "../../../../math/arithmetic.js";
+import type { Random } from "../../../../math/random.js";
 import type { State } from "../../../../storage/container.js";
 import type { Saved } from "../../../../storage/saved.js";
 import { type Arena, scratch } from "../../../../wasm/heap.js";
 import { BINS, MAX_LEAVES } from "../../../../wasm/kernels.js";
-import { sequence } from "../../../parts/arithmetic.js";
-import { BinnedRows, Grid, type GridSize } from "../../../parts/grid.js";
-import { ProbabilityTree } from "../../../parts/probability-tree.js";
-import type { Random } from "../../../parts/random.js";
-import type { Scores } from "../../../parts/scores.js";
+import { ProbabilityTree } from "../../../estimators/probability-tree.js";
+import { BinnedRows, Grid, type GridSize } from "../../../preprocessing/grid.js";
+import type { Scores } from "../../../scoring/scores.js";
 import type { BaseModel } from "./base.js";
 
 const binned = new BinnedRows(scratch);

@@ -1,14 +1,14 @@
 import type { Batch, Shape } from "../../../../features/batch.js";
+import { sequence } from "../../../../math/arithmetic.js";
+import type { Random } from "../../../../math/random.js";
 import type { State } from "../../../../storage/container.js";
 import type { Saved } from "../../../../storage/saved.js";
 import type { Arena } from "../../../../wasm/heap.js";
 import { kernels } from "../../../../wasm/instance.js";
 import { WeightTable } from "../../../linear/weight-table.js";
-import { sequence } from "../../../parts/arithmetic.js";
-import { selectKeys } from "../../../parts/key-selection.js";
-import type { Random } from "../../../parts/random.js";
-import { MANY_FEATURES } from "../../../parts/scaling.js";
-import type { Scores } from "../../../parts/scores.js";
+import { selectKeys } from "../../../preprocessing/key-selection.js";
+import { MANY_FEATURES } from "../../../preprocessing/scaling.js";
+import type { Scores } from "../../../scoring/scores.js";
 import type { BaseModel } from "./base.js";
 import { FeatureSpace, MAX_SPARSE_FEATURES, Vectors } from "./feature-space.js";
 

@@ -1,8 +1,8 @@
+import { sum } from "../../../../math/arithmetic.js";
+import { log } from "../../../../math/exp-log.js";
 import type { State } from "../../../../storage/container.js";
 import { COUNT, FINITE, type Range, type Saved } from "../../../../storage/saved.js";
 import type { Arena } from "../../../../wasm/heap.js";
-import { sum } from "../../../parts/arithmetic.js";
-import { log } from "../../../parts/exp-log.js";
 import type { Vectors } from "../bases/feature-space.js";
 import { CELL, FeatureStatistics, LEAST_VARIANCE, MEAN, Pooled, VARIANCE } from "./feature-statistics.js";
 import { chooseSplit, type Split } from "./splitting.js";

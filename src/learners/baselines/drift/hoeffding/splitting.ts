@@ -1,5 +1,5 @@
-import { sum } from "../../../parts/arithmetic.js";
-import { log } from "../../../parts/exp-log.js";
+import { sum } from "../../../../math/arithmetic.js";
+import { log } from "../../../../math/exp-log.js";
 import { CELL, type FeatureStatistics, LEAST_VARIANCE, MEAN, Pooled, VARIANCE } from "./feature-statistics.js";
 
 const DELTA = 1e-7;
