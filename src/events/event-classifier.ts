@@ -14,6 +14,7 @@ import {
   type SaveOptions,
 } from "../model/options.js";
 import type { Explanation, Prediction } from "../model/predictor.js";
+import { abandoned } from "../wasm/abandoned.js";
 import { Arena } from "../wasm/heap.js";
 import { Checks } from "./checks.js";
 import type { Id } from "./event-reader.js";
@@ -39,8 +40,6 @@ export interface ScoreOptions {
 export interface ScoreManyOptions {
   ids?: ArrayLike<Id | null | undefined>;
 }
-
-const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
 
 /**
  * Scores raw events from their entities' history, and learns from labels that come later, by id.
@@ -74,7 +73,7 @@ export class EventClassifier {
     this.#model = model;
     this.#machine = new EventMachine(model, settings, this.#arena, model.status().predictOnly);
     this.#checks = new Checks(this.#machine);
-    abandoned.register(this, this.#arena, this);
+    abandoned?.register(this, this.#arena, this);
   }
 
   /** Takes the result of `save`, which need not be trusted: anything wrong with it throws. */
@@ -211,7 +210,7 @@ export class EventClassifier {
     this.#closed ??= reason;
     this.#model.dispose();
     this.#arena.free();
-    abandoned.unregister(this);
+    abandoned?.unregister(this);
   }
 
   #checkCanLearn(): void {

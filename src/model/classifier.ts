@@ -10,6 +10,7 @@ import { TextHasher } from "../features/text/hasher.js";
 import { sum } from "../math/arithmetic.js";
 import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
+import { abandoned } from "../wasm/abandoned.js";
 import { Arena, scratch } from "../wasm/heap.js";
 import { Chunker } from "./chunker.js";
 import type { Decision } from "./decision/decision.js";
@@ -35,8 +36,6 @@ import {
 import { type Explanation, type Prediction, Predictor } from "./predictor.js";
 import { Slicer } from "./slices.js";
 import type { Status } from "./status.js";
-
-const abandoned = new FinalizationRegistry<Arena>((arena) => arena.free());
 
 export interface Internals {
   readonly encoder: Encoder;
@@ -114,7 +113,7 @@ export class Classifier {
     );
     this.#slicer = new Slicer(this.#schema, this.#classes, this.#encoder);
     this.#predictor = new Predictor(this.#schema, this.#classes, this.#encoder, this.#chunker);
-    abandoned.register(this, this.#arena, this);
+    abandoned?.register(this, this.#arena, this);
   }
 
   /** Takes the result of `save`, which need not be trusted: anything wrong with it throws. */
@@ -340,7 +339,7 @@ export class Classifier {
     this.#closed ??= reason;
     clearTimeout(this.#timer);
     this.#arena.free();
-    abandoned.unregister(this);
+    abandoned?.unregister(this);
   }
 
   #checkCanLearn(): void {
