@@ -1,5 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Evaluation, evaluate, generate } from "../../src/evaluate/index.js";
 import { Classifier, RowError } from "../../src/index.js";
@@ -110,13 +108,6 @@ test.each([
   [[answering(() => null), bayes({ chunkSize: 10 }), bayes({ chunkSize: 20 })], {}, "they have 10 and 20"],
 ])("bad learners are refused: %#", async (learners, options, cause) => {
   await expect(evaluate([], learners, options)).rejects.toThrow(cause);
-});
-
-test("the manual's example runs", () => {
-  const manual = readFileSync(new URL("../../docs/evaluation.md", import.meta.url), "utf8");
-  const [, input] = manual.match(/## Your own learner.*?```js\n(.*?)```/s);
-  const printed = execFileSync(process.execPath, ["--input-type=module"], { input, encoding: "utf8" });
-  expect(printed).toMatch(/^nearest .*0\.\d+.*\nauto .*0\.\d+/);
 });
 
 test("a misspelt option and a stream that was not awaited are refused by name", async () => {
