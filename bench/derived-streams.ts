@@ -22,7 +22,10 @@ const RECIPES: Readonly<Record<string, Recipe>> = {
 
 export const DERIVED_NAMES = Object.keys(RECIPES);
 
-/** Seeded streams of three kinds that the suite lacks, or those of them that are named. */
+/**
+ * Seeded streams of three kinds that the suite lacks, or those of them that are named. They are built to be hard for a
+ * learner that ignores correlation, so they show a weakness and do not predict a score on the data that they imitate.
+ */
 export function derivedStreams(names: readonly string[] = DERIVED_NAMES): LoadedStream[] {
   return names.map((name) => {
     if (!DERIVED_NAMES.includes(name)) {

@@ -2,7 +2,9 @@ import { Random } from "../src/math/random.js";
 import { type ArrayType, type NumberArray, scratch } from "../src/wasm/heap.js";
 import { kernels } from "../src/wasm/instance.js";
 
-// The three kernels that take most of auto's time on a table, at the sizes that boost gives them.
+// The three kernels that take most of auto's time on a table, at the sizes that boost gives them. Their data fits in
+// the L2 cache, so instruction count bounds them, not memory bandwidth. A kernel's limit is an estimate: its loop's
+// scarcest instructions for one unit, which are counted beside each case, at three a cycle and the nominal clock rate.
 const ROWS = 1_024;
 const COLUMNS = 10;
 const TREES = 96;
@@ -43,12 +45,16 @@ const workspace = array(Uint8Array, wasm.obliviousWorkspaceBytes(ROWS, COLUMNS, 
 const leafIds = array(Uint8Array, ROWS, () => 0);
 
 console.log("| kernel | unit | ns a unit |\n| --- | --- | ---: |");
+// 15.5 vector operations: two for each of 31 edges, on four values.
 report("binDense", "a value", ROWS * COLUMNS, () =>
   wasm.binDense(dense, ROWS, COLUMNS, columns, COLUMNS, centres, edges, 32, edgeCounts, bins, ROWS),
 );
+// 3.25 loads: two for the leaf, and four a level for 16 rows.
 report("scoreOblivious", "a row in a tree", ROWS * TREES, () =>
   wasm.scoreOblivious(splits, leaves, TREES, DEPTH, 1, bins, ROWS, ROWS, margins),
 );
+// 10.5 loads: 3.5 a pass, over all rows once and at most half of them four times. That leaves out clearing the
+// histograms and rating every threshold.
 report("growOblivious", "a row in a column", ROWS * COLUMNS, () =>
   wasm.growOblivious(bins, ROWS, ROWS, edgeCounts, columns, COLUMNS, gradients, DEPTH, 1.5, workspace, splits, leafIds),
 );

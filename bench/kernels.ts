@@ -2,6 +2,10 @@ import { Bench } from "tinybench";
 import { Stage } from "../test/wasm/stage.js";
 import { kernelCases } from "./kernels/cases.js";
 
+// A kernel's twin is the TypeScript version in test/wasm/twins/ that the property tests hold it to. The timed twins use
+// typed arrays, allocate nothing, search bins without branches and share one pass over a row between classes or centres.
+// So a ratio measures WASM and SIMD together against tuned JavaScript, and usually repeats to within a tenth.
+
 const ROUNDS = 5;
 
 function medianMicroseconds(run: () => void): number {

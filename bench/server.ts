@@ -4,14 +4,14 @@ import { measureLatency, measureNeighbours } from "./server/latency.js";
 import { measureLearning } from "./server/learning.js";
 import { withEcho, withServer } from "./server/listener.js";
 import {
-  type Goal,
-  historyGoal,
-  latencyGoal,
-  learningGoal,
-  memoryGoal,
-  neighbourGoal,
+  type Figure,
+  historyFigure,
+  latencyFigure,
+  learningFigure,
+  memoryFigure,
+  neighbourFigure,
   printReport,
-  throughputGoals,
+  throughputFigures,
 } from "./server/report.js";
 import { soak } from "./server/soak.js";
 import { measureThroughput } from "./server/throughput.js";
@@ -40,18 +40,18 @@ function credit(): Promise<StreamRows> {
 const trained = async (url: string, name = "credit") => trainModel(url, await credit(), name, plan);
 
 /** Each has a new server to itself. */
-const FIGURES: Record<string, (server: { url: string; pid: number }) => Promise<Goal[]>> = {
+const FIGURES: Record<string, (server: { url: string; pid: number }) => Promise<Figure[]>> = {
   single: ({ url }) =>
-    withEcho(async (echo) => throughputGoals(await measureThroughput(echo.url, await trained(url), plan))),
-  history: ({ url }) => withEcho(async (echo) => [historyGoal(await measureHistory(echo.url, url, plan))]),
-  latency: async ({ url }) => [latencyGoal(await measureLatency(await trained(url), plan))],
+    withEcho(async (echo) => throughputFigures(await measureThroughput(echo.url, await trained(url), plan))),
+  history: ({ url }) => withEcho(async (echo) => [historyFigure(await measureHistory(echo.url, url, plan))]),
+  latency: async ({ url }) => [latencyFigure(await measureLatency(await trained(url), plan))],
   neighbours: async ({ url }) => [
-    neighbourGoal(await measureNeighbours(await trained(url), await trained(url, "other"), plan)),
+    neighbourFigure(await measureNeighbours(await trained(url), await trained(url, "other"), plan)),
   ],
   threads: async ({ url }) => [
-    learningGoal(await measureLearning(await trained(url), await trained(url, "other"), plan)),
+    learningFigure(await measureLearning(await trained(url), await trained(url, "other"), plan)),
   ],
-  memory: async ({ url, pid }) => [memoryGoal(await soak(pid, await trained(url), minutes))],
+  memory: async ({ url, pid }) => [memoryFigure(await soak(pid, await trained(url), minutes))],
 };
 
 const known = Object.keys(FIGURES);
@@ -65,6 +65,6 @@ if (names.includes("memory") && process.platform !== "linux")
   throw new Error("the soak reads Linux's /proc; give --soak 0");
 if (names.some((name) => name !== "history")) await credit();
 
-const goals: Goal[] = [];
-for (const name of names) goals.push(...(await withServer(FIGURES[name])));
-printReport(goals, plan);
+const figures: Figure[] = [];
+for (const name of names) figures.push(...(await withServer(FIGURES[name])));
+printReport(figures, plan);

@@ -1,7 +1,7 @@
 import { Broker } from "../../scripts/kafka/broker.js";
 import { count } from "../../src/cli/terminal/results-table.js";
 import { loadStream, readSuite } from "../suite.js";
-import { BenchSite } from "./site.js";
+import { Deployment } from "./deployment.js";
 import { type Timing, timeRun } from "./timing.js";
 
 /** Times one replica against a bare consume-and-produce loop, on a broker of its own. */
@@ -14,18 +14,18 @@ export async function printSpeed(data: string | undefined, thousands: number, ro
   const broker = await Broker.start();
   const cut = new AbortController();
   try {
-    const open = (prefix: string): Promise<BenchSite> => BenchSite.open(broker.address(), prefix, credit, cut.signal);
+    const open = (prefix: string): Promise<Deployment> => Deployment.open(broker.address(), prefix, credit, cut.signal);
     const [plain, remembering, learning] = [await open("plain"), await open("remembering"), await open("learning")];
     await plain.addEvents(rows, false);
     await remembering.addEvents(rows, true);
-    const score = async (site: BenchSite, start = () => site.serve()): Promise<Timing> => {
-      await site.rewind();
+    const score = async (deployment: Deployment, start = () => deployment.serve()): Promise<Timing> => {
+      await deployment.rewind();
       return timeRun(
         start,
         rows,
-        () => site.predictions(),
+        () => deployment.predictions(),
         // Scoring alone logs a sample of its rows, which nothing waits for.
-        async () => site !== remembering || (await site.labelProgress()).left === 0,
+        async () => deployment !== remembering || (await deployment.labelProgress()).left === 0,
       );
     };
     const runs: Record<string, () => Promise<Timing>> = {

@@ -9,9 +9,12 @@ import { addScaled, softmax } from "../../test/wasm/twins/scores.js";
 import { scoreTree } from "../../test/wasm/twins/trees.js";
 
 // No Node APIs here: the cases also run in a browser.
+// Tree growth, token hashing and the vocabulary have no case: their twins are written for clarity, so a ratio would
+// flatter the kernels.
 
 export interface KernelCase {
   name: string;
+  /** "40 of 500" is a row's mean number of entries. */
   size: string;
   kernel(): void;
   twin(): void;

@@ -14,7 +14,6 @@ export interface Resident {
 }
 
 export interface Soak {
-  readonly minutes: number;
   /** The mean of each minute. */
   readonly memory: Resident[];
   readonly tallies: Record<"predict" | "feedback" | "learn", Tally>;
@@ -41,7 +40,7 @@ export async function soak(pid: number, workload: Workload, minutes: number): Pr
       await send("feedback", { ids, labels });
     }),
   ]);
-  return { minutes, memory, tallies };
+  return { memory, tallies };
 }
 
 /** It reads every second, since one reading a minute would mostly show where the collector is in its cycle. */

@@ -17,7 +17,7 @@ const MODEL = "credit";
 const BATCH = 200;
 
 /** The topics of one prefix, with a trained model, and no process running. */
-export class BenchSite {
+export class Deployment {
   private constructor(
     private readonly settings: KafkaSettings,
     private readonly admin: Admin,
@@ -25,13 +25,13 @@ export class BenchSite {
     private readonly workload: Workload,
   ) {}
 
-  static async open(address: string, prefix: string, stream: StreamRows, cut: AbortSignal): Promise<BenchSite> {
+  static async open(address: string, prefix: string, stream: StreamRows, cut: AbortSignal): Promise<Deployment> {
     const settings = { brokers: [address], prefix, partitions: 8 };
     const server = await serve(settings);
     const workload = await trainModel(server.url, stream).finally(() => server.stop());
     const admin = createClient(settings, cut).admin();
     await admin.connect();
-    return new BenchSite(settings, admin, await openTopics(admin, settings), workload);
+    return new Deployment(settings, admin, await openTopics(admin, settings), workload);
   }
 
   async addEvents(count: number, remember: boolean): Promise<void> {
