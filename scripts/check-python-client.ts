@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { withServer } from "../bench/server/listener.js";
 
-// Generates a Python client from a server's /openapi.json, and runs the walk-through of docs/server.md with it.
+// Generates a Python client from a server's /openapi.json, and calls every route with it.
 // It needs Python 3.11 or later, and PyPI.
 
 const GENERATOR = "openapi-python-client==0.29.1";

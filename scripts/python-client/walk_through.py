@@ -1,4 +1,4 @@
-"""The walk-through of docs/server.md, and then the other routes, through a generated client."""
+"""The example of docs/guides/run-in-production.md, and then the other routes, through a generated client."""
 
 import os
 import sys

@@ -2,7 +2,7 @@ import { LIMITS } from "../../src/features/limits.js";
 import { Random } from "../../src/math/random.js";
 import { shortOrSoak } from "../soak.js";
 
-// Where a server must differ from the library, and what the scripts do about it. docs/scaling.md has the same list.
+// Where a server must differ from the library, and what the scripts do about it.
 //
 // - A server predicts a whole request with one state of the model, which the library may change after any row. So only
 //   a request's last event moves the clock, and only it ends a run of `observeEvery` rows.
