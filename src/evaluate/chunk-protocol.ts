@@ -2,9 +2,9 @@ import { describe } from "../features/refusal.js";
 import { type Label, RowError } from "../index.js";
 import { isTable, joinRanges, type RowRange, type Rows, rowObjects } from "../streams/table.js";
 import { DirectRunner, runsDirectly } from "./direct-runner.js";
-import type { Entrant } from "./entrants.js";
-import type { EvaluationResult } from "./evaluation.js";
+import type { EvaluationResult } from "./protocol.js";
 import { checkBatch, knownLabel, type Protocol, type ProtocolOptions, rowDelay } from "./protocol.js";
+import type { Entrant } from "./runner.js";
 import { type Chunk, PublicRunner, type Runner } from "./runner.js";
 import { ScoreSheet } from "./score-sheet.js";
 

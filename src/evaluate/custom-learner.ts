@@ -2,7 +2,7 @@ import { isLabel } from "../features/classes.js";
 import { describe } from "../features/refusal.js";
 import { checkWeight } from "../features/weight.js";
 import { type Label, type LearnManyOptions, type LearnOptions, type Prediction, type Row, RowError } from "../index.js";
-import type { Entrant } from "./entrants.js";
+import type { Entrant } from "./runner.js";
 import { isProbability } from "./score-sheet.js";
 
 /** A learner of your own, to evaluate. Both methods must be synchronous, and leave the row as it is. */

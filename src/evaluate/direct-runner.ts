@@ -4,9 +4,9 @@ import { Classifier, type Internals, internalsOf } from "../model/classifier.js"
 import { SLICE_ROWS } from "../model/slices.js";
 import { labelledRows, sourceOf } from "../streams/table.js";
 import { Arena } from "../wasm/heap.js";
-import type { Entrant } from "./entrants.js";
-import { type ClassList, Forecast, listClasses } from "./forecast.js";
-import type { Chunk, Runner } from "./runner.js";
+import { Forecast, listClasses } from "./forecast.js";
+import type { Chunk, Entrant, Runner } from "./runner.js";
+import type { ClassList } from "./score-sheet.js";
 
 /** A long delay must not fill the WASM heap. Chunks past these are encoded again. */
 const MOST_KEPT_CHUNKS = 8;

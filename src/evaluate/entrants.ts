@@ -4,18 +4,12 @@ import { describe } from "../features/refusal.js";
 import type { Classifier } from "../index.js";
 import { resolveOptions } from "../model/options.js";
 import { CustomEntrant, type CustomLearner } from "./custom-learner.js";
+import type { Entrant } from "./runner.js";
 
 /** Whatever can be evaluated. */
 export type Candidate = Classifier | EventClassifier | CustomLearner;
 
 type EventModel = EventClassifier & Replayable;
-
-/** What the chunk protocol needs of a learner. A Classifier has it all, and is called directly. */
-export interface Entrant extends Pick<Classifier, "learnMany" | "predictMany" | "observe"> {
-  readonly options: Pick<Classifier["options"], "learner" | "chunkSize" | "observeEvery" | "positive">;
-  /** Whether the predictions of one call may list different classes. */
-  readonly classesVary?: boolean;
-}
 
 /** A user's learner takes the terms of the Classifiers beside it, so that all are scored alike, on the same rows. */
 export function admit(learners: readonly Candidate[], chunkSize: number | undefined): (Entrant | EventModel)[] {

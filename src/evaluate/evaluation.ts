@@ -1,37 +1,12 @@
 import type { EventClassifier } from "../events/event-classifier.js";
 import { refuseOthers } from "../features/unknown-options.js";
-import type { Classifier, Label, LearnManyOptions, Prediction, Row } from "../index.js";
+import type { Classifier, Label, LearnManyOptions, Row } from "../index.js";
 import { resolveLearnManyOptions } from "../model/options.js";
 import type { CustomLearner } from "./custom-learner.js";
-import type { Protocol } from "./protocol.js";
-import type { Scores } from "./score-sheet.js";
+import type { EvaluationOptions, EvaluationResult, Protocol } from "./protocol.js";
 import { startProtocols } from "./start-protocols.js";
 
-export interface EvaluationOptions {
-  /** Rows in a chunk, for a learner of your own. Default 500. A `Classifier` has its own, which this may only repeat. */
-  chunkSize?: number;
-  /**
-   * Holds each label back until this many more rows have been predicted. Default 0. For an `EventClassifier` it may be a
-   * time in `s`, `m`, `h` or `d`, such as `"7d"`.
-   */
-  delay?: number | string;
-  /** How many rows a day the daily metrics pick. Default 100. */
-  topK?: number;
-  /**
-   * Called for each predicted row, in order; for an `EventClassifier`, from the first that is scored. `actual` is `null`
-   * for a row with no label.
-   */
-  onPrediction?: (prediction: Prediction, actual: Label | null) => void;
-}
-
-export interface EvaluationResult extends Scores {
-  learner: string;
-  /** All rows evaluated, the first chunk's and the unlabelled ones included. */
-  rows: number;
-  unlabelled: number;
-  /** The time spent in the model's methods. */
-  seconds: number;
-}
+export type { EvaluationOptions, EvaluationResult };
 
 /**
  * Interleaved chunks: each chunk is predicted and scored, and only then learned. The first is only learned. An

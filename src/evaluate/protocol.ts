@@ -1,8 +1,33 @@
 import { describe } from "../features/refusal.js";
-import type { Label } from "../index.js";
+import type { Label, Prediction } from "../index.js";
 import type { Rows } from "../streams/table.js";
-import type { EvaluationOptions, EvaluationResult } from "./evaluation.js";
-import type { ScoreSheet } from "./score-sheet.js";
+import type { ScoreSheet, Scores } from "./score-sheet.js";
+
+export interface EvaluationOptions {
+  /** Rows in a chunk, for a learner of your own. Default 500. A `Classifier` has its own, which this may only repeat. */
+  chunkSize?: number;
+  /**
+   * Holds each label back until this many more rows have been predicted. Default 0. For an `EventClassifier` it may be a
+   * time in `s`, `m`, `h` or `d`, such as `"7d"`.
+   */
+  delay?: number | string;
+  /** How many rows a day the daily metrics pick. Default 100. */
+  topK?: number;
+  /**
+   * Called for each predicted row, in order; for an `EventClassifier`, from the first that is scored. `actual` is `null`
+   * for a row with no label.
+   */
+  onPrediction?: (prediction: Prediction, actual: Label | null) => void;
+}
+
+export interface EvaluationResult extends Scores {
+  learner: string;
+  /** All rows evaluated, the first chunk's and the unlabelled ones included. */
+  rows: number;
+  unlabelled: number;
+  /** The time spent in the model's methods. */
+  seconds: number;
+}
 
 export interface ProtocolOptions extends Omit<EvaluationOptions, "chunkSize"> {
   /** Called for each scored row, with its position in the stream and its classes by their index in `sheet`. */

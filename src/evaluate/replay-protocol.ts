@@ -2,7 +2,7 @@ import type { EventClassifier } from "../events/event-classifier.js";
 import { type LogReplay, type Replayable, type Replayed, START_REPLAY } from "../events/replay-port.js";
 import { type Label, type Row, RowError } from "../index.js";
 import { type Rows, rowObjects } from "../streams/table.js";
-import type { EvaluationResult } from "./evaluation.js";
+import type { EvaluationResult } from "./protocol.js";
 import { checkBatch, knownLabel, type Protocol, type ProtocolOptions, rowDelay } from "./protocol.js";
 import { ScoreSheet } from "./score-sheet.js";
 

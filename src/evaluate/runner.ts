@@ -1,7 +1,13 @@
-import type { Label, Prediction } from "../index.js";
+import type { Classifier, Label, Prediction } from "../index.js";
 import { labelledRows, type Rows, rowObjects } from "../streams/table.js";
-import type { Entrant } from "./entrants.js";
 import type { ScoreSheet } from "./score-sheet.js";
+
+/** What the chunk protocol needs of a learner. A Classifier has it all, and is called directly. */
+export interface Entrant extends Pick<Classifier, "learnMany" | "predictMany" | "observe"> {
+  readonly options: Pick<Classifier["options"], "learner" | "chunkSize" | "observeEvery" | "positive">;
+  /** Whether the predictions of one call may list different classes. */
+  readonly classesVary?: boolean;
+}
 
 export interface Chunk {
   /** The position of its first row in the stream. */

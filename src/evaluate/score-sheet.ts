@@ -1,7 +1,6 @@
 import { describe } from "../features/refusal.js";
 import type { Label } from "../features/row.js";
 import { DailyTop } from "./daily-top.js";
-import type { ClassList, Forecast } from "./forecast.js";
 import { Ranking } from "./ranking.js";
 import { Tally } from "./tally.js";
 
@@ -44,6 +43,23 @@ export interface ScoredClass {
   readonly name: string;
   readonly index: number;
   readonly ranking: Ranking;
+}
+
+/** A model's classes at one moment. */
+export interface ClassList {
+  readonly labels: readonly Label[];
+  readonly names: readonly string[];
+  /** Their indices in the order of a prediction's keys, where names such as "0" come first. Sums follow it. */
+  readonly order: readonly number[];
+}
+
+/** Predictions with no object for each. */
+export interface PackedPredictions {
+  readonly classes: ClassList;
+  /** Row after row. */
+  readonly probabilities: Float64Array;
+  /** Each row's label, by index. */
+  readonly chosen: Int32Array;
 }
 
 type RowListener = (actual: number, predicted: number | null) => void;
@@ -104,7 +120,7 @@ export class ScoreSheet {
   }
 
   /** As `add` would take that row's prediction. */
-  addForecast(actual: Label, { classes, probabilities, chosen }: Forecast, row: number): void {
+  addForecast(actual: Label, { classes, probabilities, chosen }: PackedPredictions, row: number): void {
     const { names, order } = classes;
     const count = order.length;
     for (let k = 0; k < count; k++) {

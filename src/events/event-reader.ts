@@ -1,9 +1,10 @@
 import { flatten, isMissingValue, needsFlattening } from "../features/flatten.js";
-import { saltOf, scramble } from "../features/keys.js";
+import { saltOf } from "../features/keys.js";
 import { LIMITS } from "../features/limits.js";
 import { describe, notARow, Refusal } from "../features/refusal.js";
 import { DERIVED_MARK } from "../features/row-source.js";
 import { isList, isSparseVector } from "../features/sparse-writer.js";
+import { scramble } from "../math/scramble.js";
 import { EVENT_LIMITS } from "./limits.js";
 import type { EventSettings } from "./options.js";
 import { readTime } from "./time.js";

@@ -1,8 +1,8 @@
 import type { State } from "../storage/container.js";
 import type { Saved } from "../storage/saved.js";
 import type { Ints } from "../wasm/heap.js";
+import type { Field } from "./field.js";
 import { KEYS } from "./keys.js";
-import type { Field } from "./schema.js";
 
 /** A quota for each field keeps a column of ids from crowding out the others. */
 const KEYS_PER_FIELD = 512;

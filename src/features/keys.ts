@@ -1,15 +1,10 @@
 // A sparse feature's key is a 32-bit hash whose two low bits give its kind: 0 for a sparse column, others for
 // categories, words and their pieces. Bit 31 is set, so no key is 0. assembly/keys.ts has the same layout.
 
+import { scramble } from "../math/scramble.js";
+
 /** What a key may be, as a signed integer. */
 export const KEYS = [-(2 ** 31), -1] as const;
-
-/** The finaliser of MurmurHash3: every input bit affects every output bit. */
-export function scramble(value: number): number {
-  let hash = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return hash ^ (hash >>> 16);
-}
 
 /** Sets one field's features apart from another's. */
 export function saltOf(name: string): number {

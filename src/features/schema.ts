@@ -1,4 +1,5 @@
 import type { Saved } from "../storage/saved.js";
+import type { Field, SeenKind } from "./field.js";
 import { KeyOwners } from "./key-owners.js";
 import { saltOf } from "./keys.js";
 import { LIMITS, MAX_DENSE_COLUMNS, MAX_LISTED_FIELDS } from "./limits.js";
@@ -6,22 +7,7 @@ import { describe } from "./refusal.js";
 import type { FieldKind } from "./row.js";
 import { Warnings } from "./warnings.js";
 
-/** `string` is an undeclared string, which counts both as a category and as text. */
-export type SeenKind = FieldKind | "string" | "sparse";
-
 const SEEN_KINDS: readonly string[] = ["number", "category", "text", "string", "sparse"] satisfies SeenKind[];
-
-export interface Field {
-  readonly name: string;
-  readonly salt: number;
-  readonly declared: FieldKind | undefined;
-  /** Its dense column, or -1. */
-  column: number;
-  /** The kind of its first learned value. */
-  kind: SeenKind | undefined;
-  /** How many of its keys `KeyOwners` holds. */
-  ownedKeys: number;
-}
 
 export interface SchemaMark {
   readonly fields: number;

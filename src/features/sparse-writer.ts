@@ -1,10 +1,10 @@
 import { kernels } from "../wasm/instance.js";
 import type { Batch } from "./batch.js";
+import type { Field } from "./field.js";
 import { columnKey } from "./keys.js";
 import { LIMITS } from "./limits.js";
 import { describe, Refusal } from "./refusal.js";
 import type { SparseVector } from "./row.js";
-import type { Field } from "./schema.js";
 import { dropRepeats, type TextHasher } from "./text/hasher.js";
 import { recentTexts } from "./text/recent-texts.js";
 

@@ -1,4 +1,4 @@
-import { scramble } from "../features/keys.js";
+import { scramble } from "./scramble.js";
 
 /** A scrambled counter: the whole state is one integer, and every machine gets the same numbers. */
 export class Random {

@@ -1,7 +1,6 @@
 import { Batch, type Shape } from "../features/batch.js";
 import type { Classes } from "../features/classes.js";
 import type { Growth } from "../features/encoder.js";
-import { scramble } from "../features/keys.js";
 import type { Schema } from "../features/schema.js";
 import {
   type Definition,
@@ -12,6 +11,7 @@ import {
 } from "../learners/learner.js";
 import { Scores } from "../learners/scoring/scores.js";
 import { Random } from "../math/random.js";
+import { scramble } from "../math/scramble.js";
 import type { State } from "../storage/container.js";
 import { ANY_INTEGER, COUNT, type Saved } from "../storage/saved.js";
 import { Arena, scratch } from "../wasm/heap.js";

@@ -1,10 +1,11 @@
 import type { Batch } from "../features/batch.js";
 import { Classes } from "../features/classes.js";
 import { Encoder } from "../features/encoder.js";
+import type { SeenKind } from "../features/field.js";
 import { describe } from "../features/refusal.js";
 import type { Columns, Label, Row, RowOf } from "../features/row.js";
 import { checkedColumns, RowList, type RowSource } from "../features/row-source.js";
-import { Schema, type SeenKind } from "../features/schema.js";
+import { Schema } from "../features/schema.js";
 import { isList } from "../features/sparse-writer.js";
 import { TextHasher } from "../features/text/hasher.js";
 import { sum } from "../math/arithmetic.js";

@@ -1,5 +1,5 @@
+import type { SeenKind } from "../features/field.js";
 import type { Label } from "../features/row.js";
-import type { SeenKind } from "../features/schema.js";
 import type { MemberStatus } from "../learners/learner.js";
 import type { DriftStatus } from "./drift/monitor.js";
 

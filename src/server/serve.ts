@@ -1,6 +1,6 @@
-import { type Log, logToStandardError } from "./http/log.js";
-import { resolveSettings, type ServeOptions, type Settings } from "./http/settings.js";
+import { type Log, logToStandardError } from "./log.js";
 import type { Service } from "./service.js";
+import { resolveSettings, type ServeOptions, type Settings } from "./settings.js";
 
 export type { ServeOptions };
 

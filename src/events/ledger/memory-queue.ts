@@ -1,4 +1,4 @@
-import { scramble } from "../../features/keys.js";
+import { scramble } from "../../math/scramble.js";
 import type { IdQueue } from "./id-queue.js";
 
 // An entry is the record's length as u32, whose top bit marks it as removed; the id's length as u16, whose top bit

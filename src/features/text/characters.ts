@@ -1,4 +1,4 @@
-import { scramble } from "../keys.js";
+import { scramble } from "../../math/scramble.js";
 import LOOK_ALIKES from "./look-alikes.json";
 
 /** The ways to disguise a word, as bits. assembly/text/tokens.ts adds spacing, and makes a feature of each. */

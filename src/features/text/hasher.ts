@@ -1,6 +1,6 @@
 import { type Ints, scratch } from "../../wasm/heap.js";
 import { kernels } from "../../wasm/instance.js";
-import type { Field } from "../schema.js";
+import type { Field } from "../field.js";
 import { normalise, segment } from "./format-1.js";
 import { recentTexts } from "./recent-texts.js";
 import { Skeleton } from "./skeleton.js";

@@ -1,5 +1,5 @@
 import type { Batch } from "../../features/batch.js";
-import { scramble } from "../../features/keys.js";
+import { scramble } from "../../math/scramble.js";
 import { ANY_INTEGER, type Saved } from "../../storage/saved.js";
 
 /** Rare rows come in runs shorter than this in most streams, and such runs hardly move what is tracked. */

@@ -1,5 +1,5 @@
-import { scramble } from "../../features/keys.js";
 import { sequence } from "../../math/arithmetic.js";
+import { scramble } from "../../math/scramble.js";
 
 /**
  * A member's features: the `share` of them that rank first under its seed. A feature's rank depends on its identity

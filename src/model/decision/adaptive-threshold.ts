@@ -3,7 +3,8 @@ import { sum } from "../../math/arithmetic.js";
 import { exp, log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import type { Rule, ScoredChunk } from "./rule.js";
+import type { Rule } from "./rule.js";
+import type { ScoredChunk } from "./score-histogram.js";
 import { binOf, countFrom, ScoreHistogram, thresholdAt } from "./score-histogram.js";
 
 /** The past fades over this many rare rows, since they are what the evidence is short of. */

@@ -1,15 +1,6 @@
 import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
-import type { ScoreHistogram } from "./score-histogram.js";
-
-/** A chunk's probabilities, row after row, as they were before its labels were known. The arrays may be longer. */
-export interface ScoredChunk {
-  readonly probabilities: Float64Array;
-  readonly labels: Int32Array;
-  readonly weights: Float32Array;
-  readonly count: number;
-  readonly classCount: number;
-}
+import type { ScoredChunk, ScoreHistogram } from "./score-histogram.js";
 
 /** Turns probabilities, row after row, into classes. `positive` is a class's index, or -1 if it has not come yet. */
 export interface Rule {

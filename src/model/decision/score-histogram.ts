@@ -1,6 +1,14 @@
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import type { ScoredChunk } from "./rule.js";
+
+/** A chunk's probabilities, row after row, as they were before its labels were known. The arrays may be longer. */
+export interface ScoredChunk {
+  readonly probabilities: Float64Array;
+  readonly labels: Int32Array;
+  readonly weights: Float32Array;
+  readonly count: number;
+  readonly classCount: number;
+}
 
 /** Eight bins for each doubling of the odds, from 2^-32 to 2^32. Cut c flags the rows of bin c and above. */
 export const BINS = 512;

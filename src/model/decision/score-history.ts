@@ -1,7 +1,7 @@
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import type { ScoredChunk } from "./rule.js";
 import { ScoreDigest } from "./score-digest.js";
+import type { ScoredChunk } from "./score-histogram.js";
 import { ScoreHistogram, thresholdAt } from "./score-histogram.js";
 
 /** The outcomes fade over this many positive rows. */

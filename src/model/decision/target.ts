@@ -1,7 +1,7 @@
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
-import { Cutoff, type ScoredChunk } from "./rule.js";
-import { BINS, countFrom, EVEN_ODDS, ScoreHistogram, thresholdAt } from "./score-histogram.js";
+import { Cutoff } from "./rule.js";
+import { BINS, countFrom, EVEN_ODDS, type ScoredChunk, ScoreHistogram, thresholdAt } from "./score-histogram.js";
 
 /** The histogram fades over this many rows that are positive or flagged. */
 const MEMORY = 300;

@@ -1,5 +1,5 @@
 import type { Batch } from "../../features/batch.js";
-import type { Field } from "../../features/schema.js";
+import type { Field } from "../../features/field.js";
 import { Vocabulary } from "../../learners/preprocessing/vocabulary.js";
 import { scratch } from "../../wasm/heap.js";
 

@@ -1,5 +1,6 @@
 import { Batch, type Shape } from "../../features/batch.js";
-import type { Field, Schema } from "../../features/schema.js";
+import type { Field } from "../../features/field.js";
+import type { Schema } from "../../features/schema.js";
 import type { Scores } from "../../learners/scoring/scores.js";
 import { log } from "../../math/exp-log.js";
 import type { State } from "../../storage/container.js";

@@ -1,6 +1,7 @@
+import type { Field } from "../../features/field.js";
 import { flatten, isMissingValue } from "../../features/flatten.js";
 import type { Row, SparseVector } from "../../features/row.js";
-import type { Field, Schema } from "../../features/schema.js";
+import type { Schema } from "../../features/schema.js";
 import { isSparseVector } from "../../features/sparse-writer.js";
 import { WORD } from "./words.js";
 

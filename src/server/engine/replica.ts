@@ -1,8 +1,9 @@
 import type { ReadEvent } from "../../events/event-reader.js";
 import { explainEvent } from "../../events/explanation.js";
-import { saltOf, scramble } from "../../features/keys.js";
+import { saltOf } from "../../features/keys.js";
 import type { Label, Row } from "../../features/row.js";
 import { sum } from "../../math/arithmetic.js";
+import { scramble } from "../../math/scramble.js";
 import type { Id, ServedPrediction } from "../service.js";
 import type { Scores } from "./commands.js";
 import { HostedMachine } from "./hosted-machine.js";

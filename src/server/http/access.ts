@@ -1,8 +1,8 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import type { FastifyRequest, onRequestHookHandler } from "fastify";
+import { isLoopback } from "../loopback.js";
+import type { Tokens } from "../settings.js";
 import { HttpError } from "./errors.js";
-import { isLoopback } from "./loopback.js";
-import type { Tokens } from "./settings.js";
 
 declare module "fastify" {
   interface FastifyContextConfig {

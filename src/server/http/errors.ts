@@ -1,8 +1,8 @@
 import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from "fastify";
 import { describe } from "../../features/refusal.js";
 import { RowError } from "../../features/row.js";
+import type { Log } from "../log.js";
 import { type Failure, ServiceError } from "../service.js";
-import type { Log } from "./log.js";
 
 /** A refusal by the HTTP layer itself. */
 export class HttpError extends Error {

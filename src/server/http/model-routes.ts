@@ -1,8 +1,8 @@
 import type { FastifyInstance } from "fastify";
 import { LIMITS } from "../../features/limits.js";
+import type { Log } from "../log.js";
 import type { FeedbackSettings, Service } from "../service.js";
 import { HttpError } from "./errors.js";
-import type { Log } from "./log.js";
 import { modelList, modelStatus, noBody, refusals } from "./reply-schemas.js";
 import { decisionBody, modelName, modelOptions, type Named } from "./request-schemas.js";
 

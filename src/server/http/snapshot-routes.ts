@@ -1,9 +1,9 @@
 import { subtle } from "node:crypto";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { SERVER_LIMITS } from "../limits.js";
+import type { Log } from "../log.js";
 import type { Service } from "../service.js";
 import { HttpError } from "./errors.js";
-import type { Log } from "./log.js";
 import { BINARY, media, modelStatus, noBody, refusals } from "./reply-schemas.js";
 import { modelName, type Named, snapshotHeaders, snapshotQuery } from "./request-schemas.js";
 

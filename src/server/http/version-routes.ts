@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
+import type { Log } from "../log.js";
 import type { Service } from "../service.js";
-import type { Log } from "./log.js";
 import { modelStatus, modelVersion, refusals, versionList } from "./reply-schemas.js";
 import { modelName, type Named, versionName } from "./request-schemas.js";
 

@@ -4,7 +4,8 @@ import { FILE_LIMITS } from "../limits.js";
 import { JsonColumns } from "./columns.js";
 import { Converter } from "./converter.js";
 import { mayNest } from "./depth.js";
-import { parseRecord, type RecordText, recordTexts } from "./records.js";
+import { parseRecord, recordTexts } from "./records.js";
+import type { RecordText } from "./scanner.js";
 import { checkIsOneRow } from "./shape.js";
 import type { JsonLine } from "./values.js";
 

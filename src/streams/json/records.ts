@@ -1,18 +1,11 @@
 import { FileError, quote } from "../file-error.js";
-import type { TextBlock } from "../format-reader.js";
 import { FILE_LIMITS } from "../limits.js";
 import { numberedLines, textBlocks } from "../text-blocks.js";
 import type { JsonObject } from "./columns.js";
 import { nestsDeeperThan } from "./depth.js";
 import { replaceNonFinite } from "./numbers.js";
+import type { RecordText } from "./scanner.js";
 import { RecordScanner } from "./scanner.js";
-
-/** An object's text, and the line on which it starts. */
-export interface RecordText extends TextBlock {
-  /** Whether it was found between brackets, and not between line breaks. */
-  isScanned?: true;
-  isInArray?: boolean;
-}
 
 /** A line of JSON Lines never ends so. */
 const OPEN_LINE = /^\s*\{(.*[[{,])?[ \t]*[\r\n]/;

@@ -1,7 +1,14 @@
 import { FileError, quote } from "../file-error.js";
+import type { TextBlock } from "../format-reader.js";
 import { FILE_LIMITS } from "../limits.js";
-import type { RecordText } from "./records.js";
 import { AS_RECORDS } from "./shape.js";
+
+/** An object's text, and the line on which it starts. */
+export interface RecordText extends TextBlock {
+  /** Whether it was found between brackets, and not between line breaks. */
+  isScanned?: true;
+  isInArray?: boolean;
+}
 
 const [QUOTE, BACKSLASH, OPEN, CLOSE, LF, CR] = [...'"\\{}\n\r'].map((mark) => mark.charCodeAt(0));
 

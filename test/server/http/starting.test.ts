@@ -5,8 +5,8 @@ import { createServer, Server } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { resolveSettings } from "../../../src/server/http/settings.js";
 import { serve } from "../../../src/server/serve.js";
+import { resolveSettings } from "../../../src/server/settings.js";
 import { CLI, ENVIRONMENT, newDirectory, startServer } from "../running.js";
 
 describe("settings that are refused", () => {

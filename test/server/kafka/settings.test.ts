@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, test } from "vitest";
-import { resolveSettings } from "../../../src/server/http/settings.js";
+import { resolveSettings } from "../../../src/server/settings.js";
 import { startServer } from "../running.js";
 
 const kafka = "127.0.0.1:9092";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Kafka } from "kafkajs";
-import type { Log } from "../../http/log.js";
+import type { Log } from "../../log.js";
 import type { KafkaSettings } from "../settings.js";
 import { causeOf, createClient } from "./client.js";
 import type { Topics } from "./topics.js";

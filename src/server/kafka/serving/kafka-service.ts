@@ -1,7 +1,7 @@
 import type { Command, Outcome } from "../../engine/commands.js";
 import { Engine, type Labelling } from "../../engine/engine.js";
 import type { Replica } from "../../engine/replica.js";
-import type { Log } from "../../http/log.js";
+import type { Log } from "../../log.js";
 import {
   type KafkaGauges,
   type ModelGauges,

@@ -1,6 +1,6 @@
 import { Replica } from "../../engine/replica.js";
 import { TimeBudget } from "../../engine/time-budget.js";
-import type { Log } from "../../http/log.js";
+import type { Log } from "../../log.js";
 import { noSuchModel, ServiceError } from "../../service.js";
 import type { Published } from "../formats/snapshots.js";
 import type { Follower } from "./follower.js";

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { Log } from "../../http/log.js";
+import type { Log } from "../../log.js";
 import { Appender } from "../broker/appender.js";
 import type { Site } from "../broker/keep-running.js";
 import { trainAssigned } from "./trainer-group.js";

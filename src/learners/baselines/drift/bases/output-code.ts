@@ -1,7 +1,7 @@
 import { Batch, type Shape } from "../../../../features/batch.js";
-import { scramble } from "../../../../features/keys.js";
 import { sequence, sum } from "../../../../math/arithmetic.js";
 import type { Random } from "../../../../math/random.js";
+import { scramble } from "../../../../math/scramble.js";
 import type { State } from "../../../../storage/container.js";
 import { ANY_INTEGER, type Saved } from "../../../../storage/saved.js";
 import { scratch } from "../../../../wasm/heap.js";

@@ -2,9 +2,9 @@ import { constants } from "node:buffer";
 import { lookup } from "node:dns/promises";
 import { availableParallelism } from "node:os";
 import * as v from "valibot";
-import { wholeNumberIn } from "../../learners/option-types.js";
-import { type KafkaOptions, type KafkaSettings, kafkaOptions, resolveKafka } from "../kafka/settings.js";
-import { SERVER_DEFAULTS } from "../limits.js";
+import { wholeNumberIn } from "../learners/option-types.js";
+import { type KafkaOptions, type KafkaSettings, kafkaOptions, resolveKafka } from "./kafka/settings.js";
+import { SERVER_DEFAULTS } from "./limits.js";
 import { isLoopback } from "./loopback.js";
 
 export interface ServeOptions extends KafkaOptions {
