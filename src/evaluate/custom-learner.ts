@@ -1,5 +1,6 @@
 import { isLabel } from "../features/classes.js";
 import { describe } from "../features/refusal.js";
+import { isRecord } from "../features/type-guards.js";
 import { checkWeight } from "../features/weight.js";
 import { type Label, type LearnManyOptions, type LearnOptions, type Prediction, type Row, RowError } from "../index.js";
 import type { Entrant } from "./runner.js";
@@ -80,14 +81,14 @@ export class CustomEntrant implements Entrant {
 
   private read(answer: unknown, row: number): Prediction {
     if (answer === null || isLabel(answer)) return { label: answer, probabilities: {} };
-    if (describe(answer) !== "an object") {
+    if (!isRecord(answer)) {
       throw this.fault(`must predict a label, null or { label, probabilities }, not ${describe(answer)}`, row);
     }
-    const { label, probabilities: given } = answer as Record<string, unknown>;
+    const { label, probabilities: given } = answer;
     if (label !== null && !isLabel(label)) {
       throw this.fault(`must predict a label that is null, ${A_LABEL}, not ${describe(label)}`, row);
     }
-    if (describe(given ?? {}) !== "an object") {
+    if (!isRecord(given ?? {})) {
       throw this.fault(`must give probabilities as an object keyed by class, not ${describe(given)}`, row);
     }
     // A copy, since the learner may fill the same object again before this row is scored.

@@ -1,7 +1,7 @@
 import { describe, Refusal } from "../features/refusal.js";
 import { type Label, RowError } from "../features/row.js";
 import { RowList } from "../features/row-source.js";
-import { isList } from "../features/sparse-writer.js";
+import { isList } from "../features/type-guards.js";
 import { checkWeight } from "../features/weight.js";
 import { internalsOf } from "../model/classifier.js";
 import { SLICE_ROWS } from "../model/slices.js";

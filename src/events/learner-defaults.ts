@@ -1,4 +1,4 @@
-import { isRecord } from "../learners/parse-options.js";
+import { isRecord } from "../features/type-guards.js";
 
 /**
  * History carries the present, so the learner's job is to remember a long stretch of the stream. Rare rows weigh little

@@ -1,9 +1,10 @@
 import { isAmong, isClass, undeclared } from "../features/classes.js";
 import { LIMITS } from "../features/limits.js";
 import type { Label } from "../features/row.js";
+import { isRecord } from "../features/type-guards.js";
 import * as v from "../learners/option-schema.js";
 import { checkedBy, numberIn, oneOf, unchecked, wholeNumberIn } from "../learners/option-types.js";
-import { frozenOptions, isRecord, parseOptions } from "../learners/parse-options.js";
+import { frozenOptions, parseOptions } from "../learners/parse-options.js";
 import type { ClassifierOptions, ResolvedOptions } from "../model/options.js";
 import { EVENT_LIMITS } from "./limits.js";
 import type { DateOrder } from "./time.js";

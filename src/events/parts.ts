@@ -1,8 +1,8 @@
-import { describe } from "../features/refusal.js";
 import { Classifier } from "../model/classifier.js";
 import type { DriftEvent } from "../model/drift/monitor.js";
 import { Notifier } from "../model/notifier.js";
 import { type ClassifierOptions, type LoadOptions, resolveLoadOptions, type SaveOptions } from "../model/options.js";
+import { savedBytes } from "../model/saved-bytes.js";
 import { pack, unpack } from "../storage/container.js";
 import { COUNT, damaged, type Saved } from "../storage/saved.js";
 import { withHistoryDefaults } from "./learner-defaults.js";
@@ -29,11 +29,7 @@ export function createParts(options: unknown): Parts {
 
 export function loadParts(bytes: unknown, options: LoadOptions): { parts: Parts; state: Saved } {
   const { onDrift, learners } = resolveLoadOptions(options);
-  const source = describe(bytes) === "a value of type ArrayBuffer" ? new Uint8Array(bytes as ArrayBuffer) : bytes;
-  if (describe(source) !== "a value of type Uint8Array") {
-    throw new TypeError(`a saved model must be a Uint8Array or an ArrayBuffer, not ${describe(bytes)}`);
-  }
-  const { saved } = unpack(source as Uint8Array);
+  const { saved } = unpack(savedBytes(bytes));
   if (saved.at("events").isAbsent) throw new Error("this is not a model of events; use Classifier.load");
   const notifier = new Notifier(onDrift);
   try {

@@ -9,9 +9,10 @@ import { checkNameLength, describe, notARow, notAValue, Refusal, tooManyFields }
 import { RowError, type SparseVector } from "./row.js";
 import { ColumnSet, ExtendedRow, type Labelling, type RowList, type RowSource } from "./row-source.js";
 import type { Schema } from "./schema.js";
-import { isList, isSparseVector, SparseWriter } from "./sparse-writer.js";
+import { isSparseVector, SparseWriter } from "./sparse-writer.js";
 import type { TextHasher } from "./text/hasher.js";
 import { truthOf } from "./truth.js";
+import { isList, isRecord } from "./type-guards.js";
 import { checkWeight } from "./weight.js";
 
 /** A value that does not go straight into a dense column. */
@@ -223,7 +224,7 @@ export class Encoder {
       position++;
     }
     // A Map, a Date or a Promise has no keys, and would pass for a row of missing values.
-    if (position === 0 && describe(row) !== "an object") throw notARow(row);
+    if (position === 0 && !isRecord(row)) throw notARow(row);
   }
 
   /** Starts the row again. Finding out on the way that a row is nested saves flat rows a pass. */

@@ -1,6 +1,7 @@
 import { LIMITS } from "./limits.js";
-import { checkNameLength, notARow, notAValue, Refusal, tooManyFields, typeName } from "./refusal.js";
-import { isList, isSparseVector } from "./sparse-writer.js";
+import { checkNameLength, notARow, notAValue, Refusal, tooManyFields } from "./refusal.js";
+import { isSparseVector } from "./sparse-writer.js";
+import { isList, isRecord, typeName } from "./type-guards.js";
 
 /** Whether a row that holds this value must go through `flatten`. */
 export function needsFlattening(value: unknown): boolean {
@@ -19,7 +20,7 @@ export function isMissingValue(value: unknown): boolean {
  * @param splitsDates Gives each `Date` as its `hour` and `weekday`, which is how a model reads it.
  */
 export function flatten(record: object, splitsDates = false): Record<string, unknown> {
-  if (!isList(record) && typeName(record) !== "Object") throw notARow(record);
+  if (!isList(record) && !isRecord(record)) throw notARow(record);
   const flattener = new Flattener(splitsDates);
   flattener.addMembers("", record, 0);
   return flattener.flat;

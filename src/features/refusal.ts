@@ -1,4 +1,5 @@
 import { LIMITS } from "./limits.js";
+import { typeName } from "./type-guards.js";
 
 /** Why a value is refused, before the row's position is known. The encoder turns it into a RowError. */
 export class Refusal extends Error {
@@ -26,11 +27,6 @@ export function notARow(row: unknown): Refusal {
 /** `name` is the nested value that passed the limit. */
 export function tooManyFields(name?: string): Refusal {
   return new Refusal(`${name ? "gives the row" : "the row has"} more than ${LIMITS.fieldsInRow} fields`, name);
-}
-
-/** Such as "Object", "Date" or "Map". Unlike `instanceof`, it knows a value from another realm. */
-export function typeName(value: object): string {
-  return Object.prototype.toString.call(value).slice(8, -1);
 }
 
 /** A short description of a user's value, for a message. */

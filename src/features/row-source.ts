@@ -1,6 +1,6 @@
 import type { Batch } from "./batch.js";
 import { describe } from "./refusal.js";
-import { isList } from "./sparse-writer.js";
+import { isList } from "./type-guards.js";
 
 /** The forms in which a call gives its rows. A batch holds rows that the same encoder found familiar. */
 export type RowSource = RowList | ColumnSet | Batch;

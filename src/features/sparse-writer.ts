@@ -7,13 +7,10 @@ import { describe, Refusal } from "./refusal.js";
 import type { SparseVector } from "./row.js";
 import { dropRepeats, type TextHasher } from "./text/hasher.js";
 import { recentTexts } from "./text/recent-texts.js";
+import { isList } from "./type-guards.js";
 
 const MAX_FLOAT = 3.4e38;
 const MAX_INDEX = 2 ** 32 - 1;
-
-export function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
-}
 
 export function isSparseVector(value: object): value is SparseVector {
   const { indices, values } = value as Partial<SparseVector>;

@@ -1,10 +1,7 @@
 import { describe } from "../features/refusal.js";
+import { isRecord } from "../features/type-guards.js";
 import type { OptionsOf } from "./learner.js";
 import * as v from "./option-schema.js";
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return describe(value) === "an object";
-}
 
 /** Checks options, and fills in those that are absent or undefined. `owner` names whose they are, for the error. */
 export function parseOptions<Entries extends v.ObjectEntries>(

@@ -1,4 +1,5 @@
-import { describe, typeName } from "../features/refusal.js";
+import { describe } from "../features/refusal.js";
+import { typeName } from "../features/type-guards.js";
 import { checkLimit } from "./limits.js";
 
 const [LF, CR] = [10, 13];
@@ -27,7 +28,7 @@ function bytesOf(mail: unknown): Uint8Array {
     );
   }
   if (ArrayBuffer.isView(mail)) return new Uint8Array(mail.buffer, mail.byteOffset, mail.byteLength);
-  if (typeName(mail as object) === "ArrayBuffer") return new Uint8Array(mail as ArrayBuffer);
+  if (typeName(mail) === "ArrayBuffer") return new Uint8Array(mail as ArrayBuffer);
   throw new TypeError(`a mail must be a string, a Uint8Array or an ArrayBuffer, not ${describe(mail)}`);
 }
 

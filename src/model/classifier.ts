@@ -6,8 +6,8 @@ import { describe } from "../features/refusal.js";
 import type { Columns, Label, Row, RowOf } from "../features/row.js";
 import { checkedColumns, RowList, type RowSource } from "../features/row-source.js";
 import { Schema } from "../features/schema.js";
-import { isList } from "../features/sparse-writer.js";
 import { TextHasher } from "../features/text/hasher.js";
+import { isFloat64Array, isList, isRecord } from "../features/type-guards.js";
 import { sum } from "../math/arithmetic.js";
 import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
@@ -35,6 +35,7 @@ import {
   withDefinition,
 } from "./options.js";
 import { type Explanation, type Prediction, Predictor } from "./predictor.js";
+import { savedBytes } from "./saved-bytes.js";
 import { Slicer } from "./slices.js";
 import type { Status } from "./status.js";
 
@@ -120,11 +121,7 @@ export class Classifier {
   /** Takes the result of `save`, which need not be trusted: anything wrong with it throws. */
   static load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Classifier {
     const { onDrift, learners } = resolveLoadOptions(options);
-    const source = describe(bytes) === "a value of type ArrayBuffer" ? new Uint8Array(bytes) : bytes;
-    if (describe(source) !== "a value of type Uint8Array") {
-      throw new TypeError(`a saved model must be a Uint8Array or an ArrayBuffer, not ${describe(bytes)}`);
-    }
-    const saved = migrate(unpack(source as Uint8Array));
+    const saved = migrate(unpack(savedBytes(bytes)));
     if (!saved.at("events").isAbsent) throw new Error("this is a model of events; use EventClassifier.load");
     let model: Classifier;
     try {
@@ -212,7 +209,7 @@ export class Classifier {
   /** The labels for the result of `predictColumns`, each as an index into `status().classes`. */
   decide(probabilities: Float64Array): Int32Array {
     this.#checkOpen();
-    if (describe(probabilities) !== "a value of type Float64Array") {
+    if (!isFloat64Array(probabilities)) {
       throw new TypeError(`probabilities must be a Float64Array, not ${describe(probabilities)}`);
     }
     const { length } = probabilities;
@@ -280,7 +277,7 @@ export class Classifier {
 
   #restore(saved: Saved): void {
     const metadata = saved.at("metadata");
-    metadata.check(describe(metadata.value) === "an object", "is not an object");
+    metadata.check(isRecord(metadata.value), "is not an object");
     this.#savedMetadata = metadata.value as Record<string, unknown>;
     this.#predictOnly = saved.at("predictOnly").flag();
     this.#hasher.asFormat1 = saved.at("readsAsFormat1").flag();

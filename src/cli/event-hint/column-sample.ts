@@ -1,3 +1,4 @@
+import { isRecord } from "../../features/type-guards.js";
 import { type Rows, rowObjects } from "../../streams/table.js";
 
 const SAMPLE_ROWS = 1000;
@@ -67,10 +68,6 @@ export function shareOf<T>(values: readonly T[], test: (value: T, index: number)
 function wordsOf(name: string): string[] {
   const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
   return spaced.toLowerCase().match(/\p{L}+/gu) ?? [];
-}
-
-function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 function isMissing(value: unknown): boolean {

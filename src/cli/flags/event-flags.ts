@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { EventClassifier } from "../../events/event-classifier.js";
 import { type DateOrder, readDuration } from "../../events/time.js";
-import { isRecord } from "../../learners/parse-options.js";
+import { isRecord } from "../../features/type-guards.js";
 import { quote, quoteList } from "../../streams/file-error.js";
 import type { Model } from "../models/model.js";
 

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../features/limits.js";
 import { RowList } from "../../features/row-source.js";
+import { isRecord } from "../../features/type-guards.js";
 import { checkWeight } from "../../features/weight.js";
-import { isRecord } from "../../learners/parse-options.js";
 import { type Classifier, internalsOf } from "../../model/classifier.js";
 import type { Records, Verdict } from "./records.js";
 

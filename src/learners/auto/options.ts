@@ -1,8 +1,9 @@
 import { describe } from "../../features/refusal.js";
+import { isRecord } from "../../features/type-guards.js";
 import type { OptionsOf } from "../learner.js";
 import * as v from "../option-schema.js";
 import { checkedBy, flag, numberIn, oneOf, quoted, unchecked, wholeNumberIn } from "../option-types.js";
-import { frozenOptions, isRecord, parseOptions } from "../parse-options.js";
+import { frozenOptions, parseOptions } from "../parse-options.js";
 import { type MemberName, RECIPES } from "./recipes.js";
 
 const MEMBERS = Object.keys(RECIPES) as MemberName[];

@@ -1,6 +1,6 @@
+import { isRecord } from "../../features/type-guards.js";
 import * as v from "../../learners/option-schema.js";
 import { isNumberIn } from "../../learners/option-types.js";
-import { isRecord } from "../../learners/parse-options.js";
 import { AdaptiveThreshold } from "./adaptive-threshold.js";
 import { FlagShare } from "./flag-share.js";
 import { argmax, Cutoff, type Rule } from "./rule.js";

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { saltOf } from "../../features/keys.js";
 import { describe } from "../../features/refusal.js";
+import { isRecord } from "../../features/type-guards.js";
 import type { OptionsOf } from "../../learners/learner.js";
 import { wholeNumberIn } from "../../learners/option-types.js";
 import { Random } from "../../math/random.js";
@@ -19,8 +20,7 @@ export function checkOptions<Entries extends v.ObjectEntries>(
   given: unknown,
   owner: string,
 ): OptionsOf<Entries> {
-  if (describe(given) !== "an object")
-    throw new TypeError(`${owner} takes an object of options, not ${describe(given)}`);
+  if (!isRecord(given)) throw new TypeError(`${owner} takes an object of options, not ${describe(given)}`);
   const result = v.safeParse(v.strictObject(entries), given, { abortEarly: true });
   if (result.success) return result.output;
   const [{ path, type, message, input }] = result.issues;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Dialect } from "../../../events/ledger/transfer.js";
-import { isRecord } from "../../../learners/parse-options.js";
+import { isRecord } from "../../../features/type-guards.js";
 import type { StoredMessage } from "../broker/reader.js";
 import { type Outgoing, splitToFit } from "../broker/sending.js";
 import type { Topic } from "../broker/topics.js";
