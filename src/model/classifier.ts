@@ -13,7 +13,6 @@ import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { abandoned } from "../wasm/abandoned.js";
 import { Arena, scratch } from "../wasm/heap.js";
-import { Chunker } from "./chunker.js";
 import type { Decision } from "./decision/decision.js";
 import { migrate } from "./migrations/migrate.js";
 import { Notifier } from "./notifier.js";
@@ -38,6 +37,7 @@ import { type Explanation, type Prediction, Predictor } from "./predictor.js";
 import { savedBytes } from "./saved-bytes.js";
 import { Slicer } from "./slices.js";
 import type { Status } from "./status.js";
+import { Chunker } from "./training/chunker.js";
 
 export interface Internals {
   readonly encoder: Encoder;
@@ -169,7 +169,7 @@ export class Classifier {
     this.#checkCanLearn();
     this.#change(() => {
       this.#chunker.flush();
-      this.#chunker.backlog.finish();
+      this.#chunker.fitter.backlog.finish();
     });
   }
 
@@ -227,7 +227,7 @@ export class Classifier {
 
   status(): Status {
     this.#checkOpen();
-    const { tally, chunks, pending, decider, drift } = this.#chunker;
+    const { tally, chunks, pending, decider, drift, fitter } = this.#chunker;
     const { labels, names } = this.#classes;
     return {
       learner: this.options.learner,
@@ -242,7 +242,7 @@ export class Classifier {
       fields: Object.fromEntries(this.#schema.fields.map(({ name, kind }) => [name, kind as SeenKind])),
       drift: drift.status(),
       warnings: [...tally.warnings.messages, ...this.#schema.warnings.messages],
-      ...this.#chunker.status(),
+      ...fitter.learner.status(),
       bytes: this.#arena.bytes,
     };
   }
@@ -302,18 +302,18 @@ export class Classifier {
     const apply = this.#slicer.prepare(source, { labels, weights }, learn);
     this.#change(() => {
       apply();
-      if (source.count > 1) this.#chunker.backlog.finish();
+      if (source.count > 1) this.#chunker.fitter.backlog.finish();
     });
     this.#catchUpWhenIdle();
   }
 
   /** The timer holds the model, so that its memory is not freed under the backlog. */
   #catchUpWhenIdle(): void {
-    if (this.#timer !== undefined || this.#closed !== undefined || this.#chunker.backlog.isEmpty) return;
+    if (this.#timer !== undefined || this.#closed !== undefined || this.#chunker.fitter.backlog.isEmpty) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
       try {
-        this.#change(() => this.#chunker.backlog.step());
+        this.#change(() => this.#chunker.fitter.backlog.step());
       } catch {
         // The model is closed now, and its next call says why.
       }

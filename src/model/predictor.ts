@@ -8,11 +8,11 @@ import { Scores } from "../learners/scoring/scores.js";
 import { normalise } from "../math/arithmetic.js";
 import { log } from "../math/exp-log.js";
 import { scratch } from "../wasm/heap.js";
-import type { Chunker } from "./chunker.js";
 import { RowParts } from "./explanation/parts.js";
 import { findReasons, type Reason } from "./explanation/reasons.js";
 import { Variants } from "./explanation/variants.js";
 import { SLICE_ROWS } from "./slices.js";
+import type { Chunker } from "./training/chunker.js";
 
 export interface Prediction {
   /** `null` before any learning. */
@@ -103,7 +103,7 @@ export class Predictor {
 
   /** A row that says nothing gets the classes' shares, by weight. */
   write(rows: Batch, blankRows: readonly number[], out: Float64Array, start: number): void {
-    this.chunker.predict(rows, scores);
+    this.chunker.fitter.predict(rows, scores);
     scores.writeProbabilities(out, start);
     for (const row of blankRows) out.set(normalise(this.chunker.tally.weights), start + row * rows.classCount);
   }

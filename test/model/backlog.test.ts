@@ -20,7 +20,7 @@ function learnSingly(count: number, between: (model: Classifier) => unknown = ()
 }
 
 test("the row that fills a chunk leaves its learning to timers, a step each", () => {
-  const { backlog } = internalsOf(learnSingly(CHUNK)).chunker;
+  const { backlog } = internalsOf(learnSingly(CHUNK)).chunker.fitter;
   let steps = 0;
   for (; !backlog.isEmpty; steps++) vi.advanceTimersToNextTimer();
   expect(steps).toBeGreaterThan(2);
@@ -43,7 +43,7 @@ test("disposing of a model cancels its timer", () => {
 
 test("a step that fails in a timer closes the model, whose next call says why", () => {
   const model = learnSingly(CHUNK);
-  internalsOf(model).chunker.backlog.add(() => {
+  internalsOf(model).chunker.fitter.backlog.add(() => {
     throw new RangeError("no room");
   });
   vi.runAllTimers();

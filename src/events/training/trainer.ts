@@ -1,8 +1,8 @@
 import { Classes } from "../../features/classes.js";
 import { LIMITS } from "../../features/limits.js";
 import type { Label, Row } from "../../features/row.js";
-import type { Chunker } from "../../model/chunker.js";
 import { type Classifier, internalsOf } from "../../model/classifier.js";
+import type { Chunker } from "../../model/training/chunker.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Records, Verdict } from "../ledger/records.js";

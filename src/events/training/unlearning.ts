@@ -16,12 +16,12 @@ export function unlearn(model: Classifier, row: ExtendedRow, label: Label): void
   const index = classes.find(label);
   if (index === undefined) return;
   const wanted = encoder.encode(new RowList([row]), 0, 1);
-  for (const rows of [chunker.pending, chunker.learner.reservoir?.strata[index]?.rows]) {
+  for (const rows of [chunker.pending, chunker.fitter.learner.reservoir?.strata[index]?.rows]) {
     const place = rows === undefined ? -1 : placeOf(wanted, index, rows);
     if (rows === undefined || place < 0) continue;
     rows.weights.view[place] = NO_WEIGHT;
     // A fit on the first rows would otherwise keep the old weight, and differ from one made after loading.
-    chunker.dropDraft();
+    chunker.fitter.coldStart.dropFit();
     return;
   }
 }

@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { EventClassifier } from "../../../src/events/index.js";
 import { Classifier } from "../../../src/index.js";
-import { Chunker } from "../../../src/model/chunker.js";
 import { WORD } from "../../../src/model/explanation/words.js";
+import { Chunker } from "../../../src/model/training/chunker.js";
+import { Fitter } from "../../../src/model/training/fitter.js";
 import { noisy, stream, text } from "../../contract/streams.js";
 import { expectTrueEffects, logOdds, messages } from "./true-effects.js";
 
@@ -74,12 +75,13 @@ test("a word of a long text is taken out past the examined start too", () => {
 test("a word is found in a long text, with far fewer predictions than words", () => {
   const model = train(stream(text, 200));
   const words = Array.from({ length: 50_000 }, (_, word) => (word === 7_777 ? "topic1w1" : `x${word}`));
-  const predict = vi.spyOn(Chunker.prototype, "predict");
+  const predict = vi.spyOn(Fitter.prototype, "predict");
   onTestFinished(() => predict.mockRestore());
   let predicted = 0;
   predict.mockImplementation(function (rows, scores) {
     predicted += rows.count;
     this.predictor().predict(rows, scores.reset(rows));
+    return scores;
   });
   expect(model.explain(words.join(" ")).reasons[0]).toMatchObject({ kind: "word", value: "topic1w1" });
   expect(predicted).toBeLessThan(200);
