@@ -46,15 +46,15 @@ function picksOn({ rows, labels }: StreamRows, options: object): Picks[] {
   const concepts = labels.flatMap((label, row) => (label === "rare" ? [conceptAt(row)] : []));
   const rareLabel = labels[0] === "rare" ? 0 : 1;
   const picks: Picks[] = [];
-  let before = { reuses: [] as number[], offers: [] as number[] };
+  let before = { reuses: [] as number[], trials: [] as number[] };
   for (let start = 0; start < ROWS; start += CHUNK) {
     model.learnMany(rows.slice(start, start + CHUNK), labels.slice(start, start + CHUNK));
     const { members } = model.status();
-    const { reuses, offers } = learner.archive.shelves[rareLabel] ?? before;
+    const { reuses, trials } = learner.archive.byClass[rareLabel] ?? before;
     const current = conceptAt(start + CHUNK - 1);
     const since = (now: number[], then: number[]) => then.map((count, row) => now[row] - count);
     const ofCurrent = (counts: number[]) => sum(counts.filter((_, row) => concepts[row] === current));
-    const [picked, offered] = [since(reuses, before.reuses), since(offers, before.offers)];
+    const [picked, offered] = [since(reuses, before.reuses), since(trials, before.trials)];
     // Until then, no concept has returned.
     if (start + CHUNK > CONCEPTS * DRIFT_EVERY) {
       picks.push({
@@ -66,7 +66,7 @@ function picksOn({ rows, labels }: StreamRows, options: object): Picks[] {
         offeredCurrent: ofCurrent(offered),
       });
     }
-    before = { reuses: [...reuses], offers: [...offers] };
+    before = { reuses: [...reuses], trials: [...trials] };
   }
   model.dispose();
   return picks;

@@ -3,7 +3,7 @@ import { describe } from "../features/refusal.js";
 import { isRecord } from "../features/type-guards.js";
 import { checkWeight } from "../features/weight.js";
 import { type Label, type LearnManyOptions, type LearnOptions, type Prediction, type Row, RowError } from "../index.js";
-import type { Entrant } from "./runner.js";
+import type { Entrant } from "./protocols/runner.js";
 import { isProbability } from "./score-sheet.js";
 
 /** A learner of your own, to evaluate. Both methods must be synchronous, and leave the row as it is. */

@@ -4,7 +4,7 @@ import { describe } from "../features/refusal.js";
 import type { Classifier } from "../index.js";
 import { resolveOptions } from "../model/options.js";
 import { CustomEntrant, type CustomLearner } from "./custom-learner.js";
-import type { Entrant } from "./runner.js";
+import type { Entrant } from "./protocols/runner.js";
 
 /** Whatever can be evaluated. */
 export type Candidate = Classifier | EventClassifier | CustomLearner;

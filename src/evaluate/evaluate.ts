@@ -4,7 +4,7 @@ import type { Classifier, Label, Row } from "../index.js";
 import { checkedBatches, type Stream } from "../streams/generators/batches.js";
 import type { CustomLearner } from "./custom-learner.js";
 import type { EvaluationOptions, EvaluationResult } from "./evaluation.js";
-import { startProtocols } from "./start-protocols.js";
+import { startProtocols } from "./protocols/start-protocols.js";
 
 /**
  * Evaluates each model over one pass of a stream of batches, which may be of any size.

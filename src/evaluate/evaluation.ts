@@ -3,8 +3,8 @@ import { refuseOthers } from "../features/unknown-options.js";
 import type { Classifier, Label, LearnManyOptions, Row } from "../index.js";
 import { resolveLearnManyOptions } from "../model/options.js";
 import type { CustomLearner } from "./custom-learner.js";
-import type { EvaluationOptions, EvaluationResult, Protocol } from "./protocol.js";
-import { startProtocols } from "./start-protocols.js";
+import type { EvaluationOptions, EvaluationResult, Protocol } from "./protocols/protocol.js";
+import { startProtocols } from "./protocols/start-protocols.js";
 
 export type { EvaluationOptions, EvaluationResult };
 

@@ -203,7 +203,7 @@ export class EventMachine {
     if (this.predictOnly) return;
     const isValid = recordCheck(this.records, this.model, trainer.classes.count);
     this.ledger.restore(saved.at("ledger"), isValid);
-    trainer.lessons.restore(saved.at("trainer").at("lessons"), isValid);
+    trainer.examples.restore(saved.at("trainer").at("lessons"), isValid);
     this.doubted = saved
       .at("doubted")
       .list([0, WITNESSES])

@@ -46,7 +46,7 @@ export function statusOf(machine: EventMachine, historyBytes: number): EventStat
   return {
     ...status,
     learned: sum(tally.map(([, count]) => count)),
-    pending: status.pending + trainer.lessons.size,
+    pending: status.pending + trainer.examples.size,
     classes: [...status.classes, ...tally.flatMap(([label]) => (isAmong(label, status.classes) ? [] : [label]))],
     counts: Object.fromEntries(tally),
     fields: Object.fromEntries(fields),

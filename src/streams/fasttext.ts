@@ -1,7 +1,7 @@
-import { warnOfAbsentColumns } from "./absent-columns.js";
+import { warnOfAbsentColumns } from "./columns/absent-columns.js";
+import { hasLabelName, LabelReader } from "./columns/label-column.js";
 import { FileError, quote, quoteList } from "./file-error.js";
 import type { LabelledBatch, Reading, TextBlock } from "./format-reader.js";
-import { hasLabelName, LabelReader } from "./label-column.js";
 import { numberedLines } from "./text-blocks.js";
 
 const PREFIX = "__label__";

@@ -1,10 +1,10 @@
 import { LIMITS } from "../features/limits.js";
 import type { SparseVector } from "../features/row.js";
-import { warnOfAbsentColumns } from "./absent-columns.js";
+import { warnOfAbsentColumns } from "./columns/absent-columns.js";
+import { hasLabelName, LabelReader } from "./columns/label-column.js";
 import { FileError, quote } from "./file-error.js";
 import type { LabelledBatch, Reading, TextBlock } from "./format-reader.js";
-import { hasLabelName, LabelReader } from "./label-column.js";
-import { isMissing, NumberReader, parseDecimal, parseIndex } from "./numbers.js";
+import { isMissing, NumberReader, parseDecimal, parseIndex } from "./numbers/numbers.js";
 import { numberedLines } from "./text-blocks.js";
 
 /** The format names no columns, so this stands for the target. */

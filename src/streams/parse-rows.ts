@@ -1,4 +1,5 @@
 import type { FieldKind } from "../features/row.js";
+import { takeWeights } from "./columns/weight-column.js";
 import { FileError, locate } from "./file-error.js";
 import { decodeText } from "./file-text.js";
 import type { FileBatch, FormatReader, Reading, RowBatch } from "./format-reader.js";
@@ -6,7 +7,6 @@ import { type Format, findReader } from "./formats.js";
 import type { BytePiece, StoredFile } from "./stored-file.js";
 import { isTable, rowObjects } from "./table.js";
 import { textBlocks } from "./text-blocks.js";
-import { takeWeights } from "./weight-column.js";
 
 export interface ReadOptions {
   /** By default the file's extension decides. Standard input needs it. */

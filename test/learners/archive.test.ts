@@ -9,8 +9,8 @@ test("a flood of common rows takes only the room that rare rows leave", () => {
   archive.add(chunkOf(numbered(RARE, 1, 2)));
   archive.add(chunkOf(numbered(COMMON, 1, 2, 3, 4, 5, 6, 7, 8, 9)));
   // An even share is 3. The rare class needs 2 and passes 1 on.
-  expect(examplesIn(archive.shelves[RARE].rows)).toEqual(numbered(RARE, 1, 2));
-  expect(examplesIn(archive.shelves[COMMON].rows)).toEqual(numbered(COMMON, 6, 7, 8, 9));
+  expect(examplesIn(archive.byClass[RARE].rows)).toEqual(numbered(RARE, 1, 2));
+  expect(examplesIn(archive.byClass[COMMON].rows)).toEqual(numbered(COMMON, 6, 7, 8, 9));
 });
 
 // With one added to both counts, rows 1 to 4 rate 4/10, 9/10, 1/4 and 2/2, and the new row 5 rates 1/1.
@@ -21,10 +21,10 @@ test.each([
 ])("forgetting the %s keeps rows %j", (forgetting, kept) => {
   const archive = new Archive(testArena(), 4, forgetting);
   archive.add(chunkOf(numbered(RARE, 1, 2, 3, 4)));
-  archive.shelves[RARE].reuses = [3, 8, 0, 1];
-  archive.shelves[RARE].offers = [9, 9, 3, 1];
+  archive.byClass[RARE].reuses = [3, 8, 0, 1];
+  archive.byClass[RARE].trials = [9, 9, 3, 1];
   archive.add(chunkOf(numbered(RARE, 5), numbered(COMMON, 0)));
-  expect(examplesIn(archive.shelves[RARE].rows)).toEqual(numbered(RARE, ...kept));
+  expect(examplesIn(archive.byClass[RARE].rows)).toEqual(numbered(RARE, ...kept));
   expect(archive.size).toBe(4);
 });
 

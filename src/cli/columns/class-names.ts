@@ -1,6 +1,6 @@
+import { LabelReader } from "../../streams/columns/label-column.js";
 import { FileError, locate, quoteList } from "../../streams/file-error.js";
-import { LabelReader } from "../../streams/label-column.js";
-import { parseDecimal } from "../../streams/numbers.js";
+import { parseDecimal } from "../../streams/numbers/numbers.js";
 
 /**
  * A file's first label decides whether `1.0` is the class "1". This spells a later file's labels as if they had

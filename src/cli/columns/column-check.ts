@@ -1,6 +1,6 @@
 import { isSparseVector } from "../../features/sparse-writer.js";
+import { isPositionalName } from "../../streams/columns/label-column.js";
 import { locate, quote, quoteList } from "../../streams/file-error.js";
-import { isPositionalName } from "../../streams/label-column.js";
 import { FileError } from "../../streams/read-rows.js";
 import { isTable, type Rows } from "../../streams/table.js";
 

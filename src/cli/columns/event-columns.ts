@@ -6,7 +6,7 @@ import type { FieldKind } from "../../index.js";
 import { FileError, locate, quote, quoteList } from "../../streams/file-error.js";
 import type { FileBatch } from "../../streams/format-reader.js";
 import { formatByExtension } from "../../streams/formats.js";
-import { isMissingNumber } from "../../streams/numbers.js";
+import { isMissingNumber } from "../../streams/numbers/numbers.js";
 import { type BatchSource, withObjects } from "../../streams/parse-rows.js";
 import type { RowBatch } from "../../streams/read-rows.js";
 import type { EventFlags } from "../flags/event-flags.js";

@@ -1,6 +1,6 @@
 import { isMissingValue } from "../../features/flatten.js";
 import type { FieldKind, FieldValue } from "../../index.js";
-import { type NumberConventions, NumberReader } from "../../streams/numbers.js";
+import { type NumberConventions, NumberReader } from "../../streams/numbers/numbers.js";
 import type { RecordRow } from "../../streams/row-template.js";
 import { isTable, type Rows } from "../../streams/table.js";
 

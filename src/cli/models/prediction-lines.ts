@@ -1,4 +1,4 @@
-import { listClasses } from "../../evaluate/forecast.js";
+import { listClasses } from "../../evaluate/protocols/forecast.js";
 import { EventClassifier } from "../../events/event-classifier.js";
 import type { Classifier, Prediction, Row } from "../../index.js";
 import { internalsOf } from "../../model/classifier.js";

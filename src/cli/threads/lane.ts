@@ -1,7 +1,7 @@
 import type { EvaluationResult } from "../../evaluate/evaluation.js";
-import type { Protocol, ProtocolOptions } from "../../evaluate/protocol.js";
+import type { Protocol, ProtocolOptions } from "../../evaluate/protocols/protocol.js";
+import { startProtocols } from "../../evaluate/protocols/start-protocols.js";
 import { Recording } from "../../evaluate/recording.js";
-import { startProtocols } from "../../evaluate/start-protocols.js";
 import { EventClassifier } from "../../events/event-classifier.js";
 import { RowError } from "../../index.js";
 import { locate } from "../../streams/file-error.js";

@@ -4,7 +4,7 @@ import type { History } from "../history/history.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { type Records, scoredAt, servingOf, type Verdict, verdictOf } from "../ledger/records.js";
 import type { StreamClock } from "../stream-clock.js";
-import type { Lesson } from "./lessons.js";
+import type { Example } from "./example-queue.js";
 import type { Trainer } from "./trainer.js";
 
 /** A label is early if it took less than this share of the time that the common ones take. */
@@ -17,12 +17,12 @@ interface Parts {
   readonly trainer: Trainer;
 }
 
-/** Carries a label that has found its event into history, the ledger and the trainer's lessons. */
+/** Carries a label that has found its event into history, the ledger and the trainer's examples. */
 export class Labeller {
   /** A host sets it to the place in its log of the command at hand. Labels keep it, so that they can be undone. */
   position = 0;
 
-  /** `handOver` has the ready lessons learned now. */
+  /** `handOver` has the ready examples learned now. */
   constructor(
     private readonly parts: Parts,
     private readonly history: History | undefined,
@@ -38,15 +38,15 @@ export class Labeller {
     const place = history?.label(records.keysOf(record), trainer.classes.names[verdict.label], verdict.time, delay);
     if (id !== undefined) ledger.keepLabelled(id, record, verdict);
     trainer.count(verdict.label, 1);
-    const lesson = { id: id ?? "", record, verdict };
+    const example = { id: id ?? "", record, verdict };
     if (place !== history?.roles.reference && delay < EARLY * this.commonDelay) {
-      trainer.lessons.hold(lesson);
+      trainer.examples.hold(example);
       this.release(Number.NEGATIVE_INFINITY);
       return;
     }
     // The held events before a common one go first, so that a batch of labels is learned in the stream's order.
     if (place === history?.roles.reference) this.release(scoredAt(record));
-    this.teach(lesson);
+    this.teach(example);
   }
 
   correct(id: string, record: Uint8Array, label: Label, weight: number): void {
@@ -81,14 +81,14 @@ export class Labeller {
   }
 
   private release(scoredBy: number): void {
-    const { lessons } = this.parts.trainer;
+    const { examples } = this.parts.trainer;
     const { maxRows } = this.parts.ledger.feedback;
-    for (let due = lessons.takeDue(scoredBy, maxRows); due; due = lessons.takeDue(scoredBy, maxRows)) this.teach(due);
+    for (let due = examples.takeDue(scoredBy, maxRows); due; due = examples.takeDue(scoredBy, maxRows)) this.teach(due);
   }
 
-  private teach(lesson: Lesson): void {
+  private teach(example: Example): void {
     const { trainer } = this.parts;
-    trainer.lessons.ready.push(lesson);
+    trainer.examples.ready.push(example);
     if (trainer.isDue) this.handOver();
   }
 }

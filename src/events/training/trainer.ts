@@ -6,7 +6,7 @@ import type { Chunker } from "../../model/training/chunker.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Records, Verdict } from "../ledger/records.js";
-import { type Lesson, Lessons } from "./lessons.js";
+import { type Example, ExampleQueue } from "./example-queue.js";
 import { unlearn } from "./unlearning.js";
 
 /** Within its first chunk, a model is fitted anew for each hand-over. They come once it has grown by this share. */
@@ -16,7 +16,7 @@ const DRAFT_GROWTH = 1 / 8;
 export class Trainer {
   /** Every class that has been accepted, which the classifier may not have seen yet. */
   readonly classes: Classes;
-  readonly lessons = new Lessons();
+  readonly examples = new ExampleQueue();
   private readonly chunker: Chunker;
   /** Events by the class of their latest label. */
   private counts: number[] = [];
@@ -37,14 +37,14 @@ export class Trainer {
   /** Whether the ready events may not wait for the end of the run. */
   get isDue(): boolean {
     const { pending, chunks } = this.chunker;
-    const { length } = this.lessons.ready;
+    const { length } = this.examples.ready;
     if (pending.count + length >= this.model.options.chunkSize) return true;
     return this.batchesLabels && chunks === 0 && length > DRAFT_GROWTH * pending.count;
   }
 
   /** Whether the ready events must be learned before the next prediction. */
   get isBehind(): boolean {
-    return !this.batchesLabels && this.lessons.ready.length > 0;
+    return !this.batchesLabels && this.examples.ready.length > 0;
   }
 
   count(label: number, change: number): void {
@@ -58,15 +58,15 @@ export class Trainer {
 
   /** An event that the classifier has not had yet only changes its label. */
   correct(id: string, record: Uint8Array, mistake: Verdict, verdict: Verdict): void {
-    const lesson = this.lessons.find(id, record);
-    if (lesson === undefined) this.lessons.ready.push({ id, record, verdict, mistake });
-    else lesson.verdict = verdict;
+    const example = this.examples.find(id, record);
+    if (example === undefined) this.examples.ready.push({ id, record, verdict, mistake });
+    else example.verdict = verdict;
   }
 
   handOver(): void {
-    const { ready } = this.lessons;
+    const { ready } = this.examples;
     if (ready.length === 0) return;
-    this.lessons.ready = [];
+    this.examples.ready = [];
     const { labels } = this.classes;
     const rows = ready.map(({ record }) => this.records.rowOf(record));
     ready.forEach(({ mistake }, place) => {
@@ -81,10 +81,10 @@ export class Trainer {
   }
 
   save(predictOnly: boolean): State {
-    return { classes: this.classes.labels, counts: this.counts, lessons: predictOnly ? null : this.lessons.save() };
+    return { classes: this.classes.labels, counts: this.counts, lessons: predictOnly ? null : this.examples.save() };
   }
 
-  /** The lessons are restored apart, once records can be checked. */
+  /** The examples are restored apart, once records can be checked. */
   restore(saved: Saved): void {
     this.classes.rollBack(0);
     this.classes.restore(saved.at("classes"));
@@ -93,6 +93,6 @@ export class Trainer {
 }
 
 /** A record holds an f32, which may have been rounded to below the limit. */
-function weightOf({ verdict }: Lesson): number {
+function weightOf({ verdict }: Example): number {
   return Math.max(LIMITS.leastWeight, verdict.weight);
 }

@@ -12,13 +12,13 @@ import { Scores } from "../scoring/scores.js";
 import { lossesByClass } from "../scoring/statistics.js";
 import { Blend } from "./blend.js";
 import { Concepts } from "./concepts.js";
-import { passageOf } from "./evidence.js";
+import { coverageOf } from "./evidence.js";
 import { LabelOrder } from "./label-order.js";
 import { Member } from "./member.js";
+import { MemberSelection } from "./member-selection.js";
 import { Mixture } from "./mixture.js";
 import { type AutoOptions, autoOptions, completeOptions } from "./options.js";
 import { type MemberName, RECIPES, type Role } from "./recipes.js";
-import { Roster } from "./roster.js";
 
 const withoutPieces = new Batch(scratch);
 const ownScores: Scores[] = [];
@@ -49,7 +49,7 @@ const LEAST_VALUES = 2 ** 20;
  */
 class Auto implements Learner {
   private readonly members: Member[];
-  private readonly roster: Roster;
+  private readonly selection: MemberSelection;
   private readonly mixture: Mixture;
   private readonly blend: Blend;
   private readonly concepts: Concepts;
@@ -70,7 +70,7 @@ class Auto implements Learner {
     const create = (name: MemberName, arena: Arena): Learner =>
       RECIPES[name].create({ ...options.memberOptions[name] }, { ...context, arena });
     this.members = options.mix.map((name) => new Member(name, create(name, context.arena), options.lead));
-    this.roster = new Roster(
+    this.selection = new MemberSelection(
       this.members,
       context.reservoir,
       options.restBelow > 0 && !context.asFormat1,
@@ -110,21 +110,21 @@ class Auto implements Learner {
     this.poll(chunk, true);
     const { forecasts } = this;
     const { usual } = this.context.reservoir;
-    const telling = !floodsNewClass(usual.rows, chunk.classSizes());
+    const isRepresentative = !floodsNewClass(usual.rows, chunk.classSizes());
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
     const losses = lossesByClass(mixed, chunk);
-    const changed = telling && this.concepts.hasChanged(losses, chunk, usual) && !isSorted;
-    const passage = telling && !changed ? passageOf(chunk, usual, this.context.chunkSize) : undefined;
-    this.blend.review(mixed, forecasts, chunk, scores, passage, isSorted);
+    const changed = isRepresentative && this.concepts.hasChanged(losses, chunk, usual) && !isSorted;
+    const coverage = isRepresentative && !changed ? coverageOf(chunk, usual, this.context.chunkSize) : undefined;
+    this.blend.review(mixed, forecasts, chunk, scores, coverage, isSorted);
     if (changed) this.startConcept(chunk, sum(losses));
-    else if (passage && this.mixture.review(forecasts, chunk, usual.shares, passage)) this.judgeVoters(chunk);
+    else if (coverage && this.mixture.review(forecasts, chunk, usual.shares, coverage)) this.judgeVoters(chunk);
   }
 
   learnChunk(chunk: Batch): void {
     const { members } = this;
     const { usual } = this.context.reservoir;
     const isSorted = this.order.seemsSorted(chunk, usual.commonest);
-    this.roster.pickFor(chunk, isSorted);
+    this.selection.pickFor(chunk, isSorted);
     for (const member of members) {
       if (!member.endChunk()) continue;
       const { learner, role } = member;
@@ -206,7 +206,7 @@ class Auto implements Learner {
   private startConcept(chunk: Batch, loss: number): void {
     const { weights } = this.mixture;
     this.concepts.turnOver(chunk, loss, this.members[weights.indexOf(Math.max(...weights))]);
-    this.roster.startConcept();
+    this.selection.startConcept();
     this.mixture.trust = this.startingTrust;
     this.mixture.evidence.forget(KEPT_AFTER_CHANGE);
     this.blend.distrustMembers();

@@ -6,19 +6,22 @@ import type { Saved } from "../../storage/saved.js";
 import { scratch } from "../../wasm/heap.js";
 import { Scores } from "../scoring/scores.js";
 import { likelihoodSlopes } from "../scoring/statistics.js";
-import { type Belief, Calibrator } from "./calibrator.js";
-import type { Passage } from "./evidence.js";
+import { Calibrator, type Prior } from "./calibrator.js";
+import type { ChunkCoverage } from "./evidence.js";
 import { Persistence } from "./persistence.js";
 import { RATES, ShareTracker } from "./share-tracker.js";
 
-/** The calibrator's inputs: the mixture, the usual class shares, the two tracked shifts, and then each member. */
+/**
+ * The calibrator's inputs: the mixture, the usual class shares, the two tracked shifts, and then each member.
+ * assembly/stacking.ts has room for 16.
+ */
 const MIXED = 0;
 const USUAL = 1;
 const SHIFTS = 2;
 const MEMBERS = SHIFTS + RATES.length;
 /**
- * A tracked shift is believed in full where labels come in long runs, as Bayes' rule has it. Where they do not, it is
- * mostly noise, and is believed this much.
+ * A tracked shift counts in full where labels come in long runs, as Bayes' rule has it. Where they do not, it is
+ * mostly noise, and counts this much.
  */
 const LEAST_SHIFT = 0.15;
 /** Added to a probability before its log is taken, so that no voter's certainty is beyond correction. */
@@ -49,7 +52,7 @@ export class Blend {
   ) {
     this.memberCount = pooled.length;
     while (inputs.length < MEMBERS + pooled.length) inputs.push(new Scores(scratch));
-    this.calibrator = new Calibrator(beliefsFor(pooled));
+    this.calibrator = new Calibrator(priorsFor(pooled));
     this.persistence = new Persistence(Math.ceil(observeEvery / 2));
   }
 
@@ -73,13 +76,13 @@ export class Blend {
     this.bias = undefined;
   }
 
-  /** Scores a labelled chunk as `predict` did while its rows were observed, and learns from it if it has a `passage`. */
+  /** Scores a labelled chunk as `predict` did while its rows were observed, and learns from it if it has a `coverage`. */
   review(
     mixed: Scores,
     forecasts: readonly Scores[],
     chunk: Batch,
     scores: Scores,
-    passage: Passage | undefined,
+    coverage: ChunkCoverage | undefined,
     isSorted: boolean,
   ): void {
     inputs[MIXED].setToLogOf(mixed, floorFor(mixed));
@@ -91,11 +94,11 @@ export class Blend {
     for (const [index, input] of used.entries()) scores.add(input, this.calibrator.coefficients[index]);
     scores.softmax();
     // Members lean toward the class of a batch while they learn it, so their scores on it are no guide.
-    if (isSorted && (passage?.hasRareRows ?? true)) this.calibrator.evidence.dropWaiting();
-    else if (passage) this.calibrator.evidence.add(likelihoodSlopes(used, scores, chunk), passage);
+    if (isSorted && (coverage?.hasRareRows ?? true)) this.calibrator.evidence.dropWaiting();
+    else if (coverage) this.calibrator.evidence.add(likelihoodSlopes(used, scores, chunk), coverage);
   }
 
-  /** After a change of concept, only the mixture's weights know which members to believe. */
+  /** After a change of concept, only the mixture's weights know which members to trust. */
   distrustMembers(): void {
     this.calibrator.fold(MEMBERS);
   }
@@ -104,7 +107,7 @@ export class Blend {
     this.setUsual(usualWeights);
     if (!isSorted) this.persistence.update(chunk, chunk.classSizes());
     for (let input = SHIFTS; input < MEMBERS; input++)
-      this.calibrator.believe(input, Math.max(LEAST_SHIFT, this.persistence.value));
+      this.calibrator.setPriorMean(input, Math.max(LEAST_SHIFT, this.persistence.value));
     this.calibrator.update();
     // A caller that has stopped observing must not be left with the shares of long ago.
     if (!this.observing) for (const tracker of [this.live, this.replayed]) tracker.clear();
@@ -168,11 +171,11 @@ function floorFor({ classCount }: Scores): number {
   return FLOOR / Math.max(1, classCount - 1) ** 2;
 }
 
-function beliefsFor(pooled: readonly number[]): Belief[] {
+function priorsFor(pooled: readonly number[]): Prior[] {
   return [
-    { value: 1 - sum(pooled), firmness: 20 },
-    { value: 0, firmness: 20 },
-    ...RATES.map(() => ({ value: 0, firmness: 8 })),
-    ...pooled.map((value) => ({ value, firmness: 25 })),
+    { mean: 1 - sum(pooled), precision: 20 },
+    { mean: 0, precision: 20 },
+    ...RATES.map(() => ({ mean: 0, precision: 8 })),
+    ...pooled.map((mean) => ({ mean, precision: 25 })),
   ];
 }

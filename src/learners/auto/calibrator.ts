@@ -2,10 +2,10 @@ import type { State } from "../../storage/container.js";
 import type { Saved } from "../../storage/saved.js";
 import { Evidence } from "./evidence.js";
 
-/** What a coefficient is before there is evidence, and how many rows' worth of evidence that belief counts as. */
-export interface Belief {
-  readonly value: number;
-  readonly firmness: number;
+/** A coefficient's Gaussian prior. Its precision is how many rows' worth of evidence the mean counts as. */
+export interface Prior {
+  readonly mean: number;
+  readonly precision: number;
 }
 
 const CALIBRATOR_MEMORY = { chunks: 50, rareRows: 500 };
@@ -15,23 +15,23 @@ const MAX_COEFFICIENT = 20;
 /** The coefficients of a softmax over log-scale inputs, kept up by one Newton step a chunk. */
 export class Calibrator {
   coefficients: number[];
-  private believed: number[];
+  private priorMeans: number[];
   /** Of the gradient at these coefficients, followed by the curvature. */
   readonly evidence: Evidence;
 
-  constructor(private readonly beliefs: readonly Belief[]) {
-    this.coefficients = beliefs.map(({ value }) => value);
-    this.believed = [...this.coefficients];
-    this.evidence = new Evidence(beliefs.length * (beliefs.length + 1), CALIBRATOR_MEMORY);
+  constructor(private readonly priors: readonly Prior[]) {
+    this.coefficients = priors.map(({ mean }) => mean);
+    this.priorMeans = [...this.coefficients];
+    this.evidence = new Evidence(priors.length * (priors.length + 1), CALIBRATOR_MEMORY);
   }
 
   update(): void {
-    const size = this.beliefs.length;
+    const size = this.priors.length;
     const slopes = this.evidence.total;
-    const equations = this.beliefs.map(({ firmness }, input) => {
+    const equations = this.priors.map(({ precision }, input) => {
       const row = slopes.slice((input + 1) * size, (input + 2) * size);
-      row[input] += firmness;
-      row.push(slopes[input] - firmness * (this.coefficients[input] - this.believed[input]));
+      row[input] += precision;
+      row.push(slopes[input] - precision * (this.coefficients[input] - this.priorMeans[input]));
       return row;
     });
     const step = solve(equations);
@@ -45,32 +45,32 @@ export class Calibrator {
           sums[input] -= sums[(input + 1) * size + other] * shortening * step[other];
   }
 
-  believe(input: number, value: number): void {
-    this.believed[input] = value;
+  setPriorMean(input: number, value: number): void {
+    this.priorMeans[input] = value;
   }
 
-  /** Returns the inputs from `first` on to their beliefs, and makes the first input stand for them. */
+  /** Returns the inputs from `first` on to their prior means, and makes the first input stand for them. */
   fold(first: number): void {
-    for (let input = first; input < this.beliefs.length; input++) {
-      this.coefficients[0] += this.coefficients[input] - this.believed[input];
-      this.coefficients[input] = this.believed[input];
+    for (let input = first; input < this.priors.length; input++) {
+      this.coefficients[0] += this.coefficients[input] - this.priorMeans[input];
+      this.coefficients[input] = this.priorMeans[input];
     }
     // The old gradients would pull them back.
-    this.evidence.total.fill(0, 0, this.beliefs.length);
+    this.evidence.total.fill(0, 0, this.priors.length);
     this.evidence.dropWaiting();
     this.coefficients[0] = Math.max(0.2, Math.min(2, this.coefficients[0]));
   }
 
   save(predictOnly: boolean): State {
-    const { coefficients, believed, evidence } = this;
-    return predictOnly ? { coefficients } : { coefficients, believed, evidence: evidence.save() };
+    const { coefficients, priorMeans, evidence } = this;
+    return predictOnly ? { coefficients } : { coefficients, believed: priorMeans, evidence: evidence.save() };
   }
 
   restore(saved: Saved, predictOnly: boolean): void {
-    const size = this.beliefs.length;
+    const size = this.priors.length;
     this.coefficients = saved.at("coefficients").numbers(size, [-MAX_COEFFICIENT, MAX_COEFFICIENT]);
     if (predictOnly) return;
-    this.believed = saved.at("believed").numbers(size, [-MAX_COEFFICIENT, MAX_COEFFICIENT]);
+    this.priorMeans = saved.at("believed").numbers(size, [-MAX_COEFFICIENT, MAX_COEFFICIENT]);
     this.evidence.restore(saved.at("evidence"));
   }
 }

@@ -9,7 +9,7 @@ import type { UsualShares } from "../priors/usual-shares.js";
 const LONGEST_WAIT = 200;
 
 /** How a labelled chunk stands to a fair one. */
-export interface Passage {
+export interface ChunkCoverage {
   /** The time that it covers, in fair chunks. Rare rows alone cover none, since they come in batches. */
   readonly chunks: number;
   readonly hasRareRows: boolean;
@@ -19,7 +19,7 @@ export interface Passage {
   readonly perWeight: number;
 }
 
-export function passageOf(chunk: Batch, usual: UsualShares, chunkSize: number): Passage {
+export function coverageOf(chunk: Batch, usual: UsualShares, chunkSize: number): ChunkCoverage {
   const { commonest, rareShare, meanWeight } = usual;
   const commonRows = chunk.classSizes()[commonest];
   const isMixed = commonRows > 0 && commonRows < chunk.count;
@@ -53,7 +53,7 @@ export class Evidence {
   }
 
   /** Returns whether the total has changed. */
-  add(sums: ArrayLike<number>, { chunks, hasRareRows, fairRareRows, perWeight }: Passage): boolean {
+  add(sums: ArrayLike<number>, { chunks, hasRareRows, fairRareRows, perWeight }: ChunkCoverage): boolean {
     const { total, waiting, memory } = this;
     for (let at = 0; at < waiting.length; at++) waiting[at] += perWeight * sums[at];
     this.waited += chunks;

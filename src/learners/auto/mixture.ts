@@ -5,7 +5,7 @@ import type { State } from "../../storage/container.js";
 import { type Saved, SHARE } from "../../storage/saved.js";
 import type { Scores } from "../scoring/scores.js";
 import { errorProducts } from "../scoring/statistics.js";
-import { Evidence, type Passage } from "./evidence.js";
+import { type ChunkCoverage, Evidence } from "./evidence.js";
 
 const MIXTURE_MEMORY = { chunks: 10, rareRows: 200 };
 /** The pull toward the starting weights: a share of the best voter's loss, plus a row's worth. */
@@ -28,7 +28,7 @@ export class Mixture {
   }
 
   /** Returns whether there is new evidence to reweigh by. */
-  review(forecasts: readonly Scores[], chunk: Batch, usualShares: readonly number[], passage: Passage): boolean {
+  review(forecasts: readonly Scores[], chunk: Batch, usualShares: readonly number[], coverage: ChunkCoverage): boolean {
     // Errors about a rarer class count for more. Two classes share their errors, so this matters only with more.
     const byClass = normalise(usualShares.map((share) => 1 / (share + 0.001))).map(
       (weight) => weight * usualShares.length,
@@ -38,7 +38,7 @@ export class Mixture {
     const guessing = sum(
       usualShares.map((share, label) => byClass[label] * (total * share * share + weights[label] * (1 - 2 * share))),
     );
-    return this.evidence.add([...errorProducts(forecasts, chunk, byClass), guessing], passage);
+    return this.evidence.add([...errorProducts(forecasts, chunk, byClass), guessing], coverage);
   }
 
   reweigh(voting: readonly boolean[]): void {

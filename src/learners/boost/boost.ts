@@ -9,8 +9,8 @@ import { BinnedRows } from "../preprocessing/grid.js";
 import { type SamplingContext, withReservoir } from "../sampling/with-reservoir.js";
 import { Scores } from "../scoring/scores.js";
 import { drawAsFormat1 } from "./format-1-sample.js";
-import { Grove, type Round } from "./grove.js";
 import { type BoostOptions, boostOptions } from "./options.js";
+import { type Round, TreeGroup } from "./tree-group.js";
 
 const sample = new Batch(scratch);
 const binned = new BinnedRows(scratch);
@@ -41,7 +41,7 @@ const MAX_COLUMNS = 48;
  * older trees fade. Fading is an L2 penalty on the margin, and lets the oldest tree go without a jolt.
  */
 export class Boost implements Learner {
-  private groves: Grove[] = [];
+  private groups: TreeGroup[] = [];
   private chunks = 0;
   /** At the last round: the chunks so far, and the reservoir's surprise. */
   private lastRound = [0, 0];
@@ -60,7 +60,7 @@ export class Boost implements Learner {
     const { trees, treesPerChunk, chunksPerRound } = this.options;
     const { random, reservoir } = this.context;
     const waited = ++this.chunks - this.lastRound[0];
-    const grown = sum(this.groves.map(({ treeCount }) => treeCount));
+    const grown = sum(this.groups.map(({ treeCount }) => treeCount));
     const shortfall = Math.ceil((trees - grown) / CATCH_UP);
     const isDue =
       reservoir.surprise > this.lastRound[1] && waited >= Math.min(chunksPerRound, this.chunks * YOUNG_WAIT);
@@ -68,29 +68,29 @@ export class Boost implements Learner {
     if (!isDue && grown > 0 && shortfall <= perRound && chunk.classCount === this.priors.length) return;
     this.lastRound = [this.chunks, reservoir.surprise];
     this.drawSample(chunk);
-    const grove = this.currentGrove(waited);
-    if (grove === undefined) return;
+    const group = this.currentGroup(waited);
+    if (group === undefined) return;
 
     margins.reset(sample);
-    for (const each of this.groves) each.addMargins(sample, margins, binned);
+    for (const each of this.groups) each.addMargins(sample, margins, binned);
     const round: Round = { sample, binned, margins, probabilities };
     const fade = exp(-FADING / trees);
     const count = Math.max(perRound * Math.min(MOST_MADE_UP, Math.ceil(waited / chunksPerRound)), shortfall);
-    const all = sequence(grove.grid.columnCount);
+    const all = sequence(group.grid.columnCount);
     const columnCount = Math.min(MAX_COLUMNS, Math.max(Math.min(all.length, 3), Math.ceil(COLUMN_SHARE * all.length)));
     for (let tree = 0; tree < count; tree++) {
       probabilities.reset(sample).add(margins, 1);
       probabilities.softmax();
-      for (const each of this.groves) each.fade(fade);
-      grove.grow(round, this.pickClass(), columns.assign(random.sample(all, columnCount)), columnCount, fade);
+      for (const each of this.groups) each.fade(fade);
+      group.grow(round, this.pickClass(), columns.assign(random.sample(all, columnCount)), columnCount, fade);
     }
     if (!this.context.asFormat1) this.fitIntercepts();
     this.dropOldest(grown + count - trees);
   }
 
   predict(rows: Batch, scores: Scores): void {
-    scores.fill(this.groves.length > 0 ? this.intercepts : this.priors.map(log));
-    for (const grove of this.groves) grove.addMargins(rows, scores);
+    scores.fill(this.groups.length > 0 ? this.intercepts : this.priors.map(log));
+    for (const group of this.groups) group.addMargins(rows, scores);
     scores.softmax(this.priors.length);
   }
 
@@ -100,7 +100,7 @@ export class Boost implements Learner {
 
   save(predictOnly: boolean): State {
     const { chunks, lastRound, width, priors, intercepts } = this;
-    const fit = { priors, intercepts, groves: this.groves.map((grove) => grove.save()) };
+    const fit = { priors, intercepts, groves: this.groups.map((group) => group.save()) };
     return predictOnly ? fit : { ...fit, chunks, lastRound, width };
   }
 
@@ -111,7 +111,7 @@ export class Boost implements Learner {
       this.intercepts = saved.at("intercepts").numbers([0, this.priors.length], [-50, 50]);
     const known = { width: shape.width, classCount: this.priors.length };
     for (const item of saved.at("groves").list([0, this.options.trees])) {
-      this.groves.push(new Grove(this.context.arena, this.options).restore(item, known));
+      this.groups.push(new TreeGroup(this.context.arena, this.options).restore(item, known));
     }
     if (predictOnly) return;
     this.chunks = saved.at("chunks").integer(COUNT);
@@ -149,23 +149,23 @@ export class Boost implements Learner {
     });
   }
 
-  /** The grove that new trees join, or none while there is nothing to split on. */
-  private currentGrove(waited: number): Grove | undefined {
+  /** The group that new trees join, or none while there is nothing to split on. */
+  private currentGroup(waited: number): TreeGroup | undefined {
     const { trees, treesPerChunk } = this.options;
-    const latest = this.groves.at(-1);
+    const latest = this.groups.at(-1);
     // Trees keep the grid that they were grown on, and each grid costs a binning of every row, so grids last long.
     const lifetime = Math.min((this.chunks - 1) / 2, trees / treesPerChunk);
     if (latest) latest.age += waited;
     if (latest && latest.age < lifetime && latest.classCount === sample.classCount && this.width === sample.width)
       return latest;
-    const grove = new Grove(this.context.arena, this.options);
-    grove.classCount = sample.classCount;
+    const group = new TreeGroup(this.context.arena, this.options);
+    group.classCount = sample.classCount;
     this.width = sample.width;
-    if (sample.classCount > 1 && grove.grid.fit(sample, this.options).columnCount > 0) {
-      this.groves.push(grove);
-      return grove;
+    if (sample.classCount > 1 && group.grid.fit(sample, this.options).columnCount > 0) {
+      this.groups.push(group);
+      return group;
     }
-    grove.arena.free();
+    group.arena.free();
     return undefined;
   }
 
@@ -189,11 +189,11 @@ export class Boost implements Learner {
 
   private dropOldest(count: number): void {
     for (let left = count; left > 0; ) {
-      const [oldest] = this.groves;
+      const [oldest] = this.groups;
       const dropped = Math.min(left, oldest.treeCount);
       oldest.dropOldest(dropped);
       left -= dropped;
-      if (oldest.treeCount === 0) this.groves.shift()?.arena.free();
+      if (oldest.treeCount === 0) this.groups.shift()?.arena.free();
     }
   }
 }

@@ -73,7 +73,7 @@ export class Space {
     return this;
   }
 
-  /** k-means alone follows the largest spread, telling or not. Weights stretch the features that part the classes. */
+  /** k-means alone follows the largest spread, informative or not. Weights stretch the features that part the classes. */
   private weighFeatures(rows: Batch, seldom: number): void {
     const { featureCount } = this;
     const { classCount } = rows;

@@ -33,7 +33,7 @@ export function propagate(
   const sizes = pool.classSizes();
   const totals = pool.classWeights();
 
-  const selectors = archive.shelves.map(({ rows, offers, reuses }, label) => {
+  const selectors = archive.byClass.map(({ rows, trials, reuses }, label) => {
     const room = maxFill * (Math.max(...totals) - totals[label]);
     const first = pool.count;
     const count = rare[label] && room > 0 ? rows.count - lent[label] : 0;
@@ -55,7 +55,7 @@ export function propagate(
       return taken;
     };
     return (): number[] => {
-      for (let row = 0; row < count; row++) offers[row]++;
+      for (let row = 0; row < count; row++) trials[row]++;
       const likely = takeLatest(selectAbove, byBayes ? room : 0);
       return likely.length > 0 ? likely : takeLatest(-1, Math.min(room, FALLBACK_SHARE * chunkWeight));
     };

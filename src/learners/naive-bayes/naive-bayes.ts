@@ -47,7 +47,7 @@ class NaiveBayes implements Learner {
     this.classShares.update(chunk.classWeights());
     this.archive.add(chunk);
     training.reset(chunk);
-    for (const shelf of this.archive.shelves) training.append(shelf.rows);
+    for (const stored of this.archive.byClass) training.append(stored.rows);
     const grid = this.grid.fit(training, this.options);
     histograms.weigh(grid, grid.bin(training, binned), training.count, training);
     this.tables.fit(histograms, this.classShares.shares);

@@ -28,7 +28,7 @@ export interface GridSize {
 const SAMPLE_ROWS_PER_BIN = 12;
 const ABSENT_OR_PRESENT = Float64Array.of(0, 1);
 
-/** Quantile bins for the dense columns that vary, followed by the most telling sparse features. */
+/** Quantile bins for the dense columns that vary, followed by the most informative sparse features. */
 export class Grid {
   denseCount = 0;
   edgeStride = 0;

@@ -11,7 +11,7 @@ export interface Points {
   readonly entries: Ints;
 }
 
-/** With more features than this, rows differ mostly in length, as documents do, and only direction is telling. */
+/** With more features than this, rows differ mostly in length, as documents do, and only direction is informative. */
 export const MANY_FEATURES = 64;
 /** Past every feature. */
 export const NO_FEATURE = 2 ** 30;

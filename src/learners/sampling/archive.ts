@@ -9,13 +9,13 @@ export type Forgetting = "oldest" | "least-reused";
 const survivors = new Batch(scratch);
 
 /** One class's stored rows, oldest first. */
-export class Shelf {
+export class ClassArchive {
   readonly rows: Batch;
   /** How many of the last rows came in one chunk, the latest that had this class. */
   latest = 0;
   /** For each row, the times that it was chosen for training, and the times that it could have been. */
   reuses: number[] = [];
-  offers: number[] = [];
+  trials: number[] = [];
 
   constructor(arena: Arena) {
     this.rows = new Batch(arena);
@@ -28,7 +28,7 @@ export class Shelf {
     this.latest = rows.length;
     for (const _ of rows) {
       this.reuses.push(0);
-      this.offers.push(0);
+      this.trials.push(0);
     }
   }
 
@@ -38,21 +38,21 @@ export class Shelf {
     if (forgetting === "oldest") {
       this.rows.dropFirst(count - size);
       this.reuses.splice(0, count - size);
-      this.offers.splice(0, count - size);
+      this.trials.splice(0, count - size);
       this.latest = Math.min(this.latest, size);
     } else {
       const kept = this.mostReused(size);
       survivors.reset(this.rows).appendRows(this.rows, kept);
       this.rows.reset(survivors).append(survivors);
       this.reuses = kept.map((row) => this.reuses[row]);
-      this.offers = kept.map((row) => this.offers[row]);
+      this.trials = kept.map((row) => this.trials[row]);
       this.latest = kept.filter((row) => row >= count - this.latest).length;
     }
   }
 
   save(): State {
-    const { rows, latest, reuses, offers } = this;
-    return { rows: rows.save(), latest, reuses: Float64Array.from(reuses), offers: Float64Array.from(offers) };
+    const { rows, latest, reuses, trials } = this;
+    return { rows: rows.save(), latest, reuses: Float64Array.from(reuses), offers: Float64Array.from(trials) };
   }
 
   restore(saved: Saved, shape: Shape, label: number, capacity: number): this {
@@ -63,13 +63,13 @@ export class Shelf {
     );
     this.latest = saved.at("latest").integer([0, count]);
     this.reuses = Array.from(saved.at("reuses").array(Float64Array, count, COUNT));
-    this.offers = Array.from(saved.at("offers").array(Float64Array, count, COUNT));
+    this.trials = Array.from(saved.at("offers").array(Float64Array, count, COUNT));
     return this;
   }
 
-  /** Reuse per offer corrects for age. A row never offered rates highest, so new rows get their chance. */
+  /** Reuse per trial corrects for age. A row with no trials rates highest, so new rows get their chance. */
   private mostReused(size: number): number[] {
-    const rates = this.reuses.map((reuses, row) => (reuses + 1) / (this.offers[row] + 1));
+    const rates = this.reuses.map((reuses, row) => (reuses + 1) / (this.trials[row] + 1));
     const ranked = rates.map((_, row) => row).sort((a, b) => rates[b] - rates[a] || b - a);
     return ranked.slice(0, size).sort((a, b) => a - b);
   }
@@ -77,7 +77,7 @@ export class Shelf {
 
 /** Past rows of every class, since any class may turn rare. Classes share the capacity evenly. */
 export class Archive {
-  readonly shelves: Shelf[] = [];
+  readonly byClass: ClassArchive[] = [];
 
   constructor(
     private readonly arena: Arena,
@@ -86,28 +86,28 @@ export class Archive {
   ) {}
 
   get size(): number {
-    return this.shelves.reduce((total, shelf) => total + shelf.rows.count, 0);
+    return this.byClass.reduce((total, stored) => total + stored.rows.count, 0);
   }
 
   sizeOf(label: number): number {
-    return this.shelves[label]?.rows.count ?? 0;
+    return this.byClass[label]?.rows.count ?? 0;
   }
 
   add(chunk: Batch): void {
     const arriving = chunk.rowsByClass();
-    while (this.shelves.length < arriving.length) this.shelves.push(new Shelf(this.arena));
-    const claims = arriving.map((rows, label) => rows.length + this.shelves[label].rows.count);
+    while (this.byClass.length < arriving.length) this.byClass.push(new ClassArchive(this.arena));
+    const claims = arriving.map((rows, label) => rows.length + this.byClass[label].rows.count);
     const quota = fairShare(claims, this.capacity);
-    this.shelves.forEach((shelf, label) => {
-      if (arriving[label].length > 0) shelf.add(chunk, arriving[label].slice(-quota));
-      shelf.shrink(quota, this.forgetting);
+    this.byClass.forEach((stored, label) => {
+      if (arriving[label].length > 0) stored.add(chunk, arriving[label].slice(-quota));
+      stored.shrink(quota, this.forgetting);
     });
   }
 
   /** Gives a batch the latest set of each class that it lacks, and returns how many rows each class lent. */
   lendAbsentClasses(batch: Batch): number[] {
     const sizes = batch.classSizes();
-    return this.shelves.map(({ rows, latest }, label) => {
+    return this.byClass.map(({ rows, latest }, label) => {
       const lent = sizes[label] === 0 ? latest : 0;
       batch.appendRange(rows, rows.count - lent, rows.count);
       return lent;
@@ -115,12 +115,12 @@ export class Archive {
   }
 
   save(): State[] {
-    return this.shelves.map((shelf) => shelf.save());
+    return this.byClass.map((stored) => stored.save());
   }
 
   restore(saved: Saved, shape: Shape): void {
     saved.list([0, shape.classCount]).forEach((item, label) => {
-      this.shelves.push(new Shelf(this.arena).restore(item, shape, label, this.capacity));
+      this.byClass.push(new ClassArchive(this.arena).restore(item, shape, label, this.capacity));
     });
   }
 }

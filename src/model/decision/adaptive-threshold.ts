@@ -73,8 +73,8 @@ export class AdaptiveThreshold implements Rule {
       chosen[choice] += weights[row];
       if (choice === labels[row]) agreed += weights[row];
     }
-    const telling = !floodsNewClass(this.sizes, sizes);
-    if (telling) this.support += Math.min(SUPPORT_PER_CHUNK, count - Math.max(...sizes));
+    const isRepresentative = !floodsNewClass(this.sizes, sizes);
+    if (isRepresentative) this.support += Math.min(SUPPORT_PER_CHUNK, count - Math.max(...sizes));
     // Counting such a chunk as right keeps the threshold near that of argmax.
     else [chosen, agreed] = [actual, sum(actual)];
     const kept = MEMORY / (MEMORY + count - Math.max(...sizes));
@@ -89,7 +89,7 @@ export class AdaptiveThreshold implements Rule {
     const kappa = (rareRows * this.kappaSoFar(total) + PRIOR_ROWS / 2) / (rareRows + PRIOR_ROWS);
     this.handicaps = this.actual.map((own) => ((1 - kappa) * own) / total);
     if (classCount === 2) {
-      if (telling) this.histogram.add(chunk, 1, kept);
+      if (isRepresentative) this.histogram.add(chunk, 1, kept);
       this.placeBoundary(rareRows);
     }
     return { sizes, actual };

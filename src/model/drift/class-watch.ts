@@ -3,9 +3,9 @@ import type { Schema } from "../../features/schema.js";
 import type { State } from "../../storage/container.js";
 import { COUNT, FINITE, type Saved, SHARE } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";
+import type { FieldProfiles } from "./field-profiles.js";
 import { FieldWatch } from "./field-watch.js";
 import type { OwnerOf } from "./frequent-keys.js";
-import type { Habits } from "./habits.js";
 
 /** A class is fitted on at least this many of its rows, and then tested on at least this many at a time. */
 const FITTED_ROWS = 20;
@@ -22,9 +22,9 @@ export class ClassWatch {
   private readonly waiting: Batch;
   private readonly fields: FieldWatch;
 
-  constructor(arena: Arena, schema: Schema, habits: Habits) {
+  constructor(arena: Arena, schema: Schema, profiles: FieldProfiles) {
     this.waiting = new Batch(arena);
-    this.fields = new FieldWatch(arena, schema, habits);
+    this.fields = new FieldWatch(arena, schema, profiles);
   }
 
   /** Takes its `rows` of the window, and returns how many it has had in all. */

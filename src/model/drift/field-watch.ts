@@ -8,8 +8,8 @@ import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";
 import { Autocorrelation } from "./autocorrelation.js";
 import { Baseline, rowsIn } from "./baseline.js";
+import { CLOCK_STEPS, type FieldProfile, type FieldProfiles } from "./field-profiles.js";
 import type { OwnerOf } from "./frequent-keys.js";
-import { CLOCK_STEPS, type Habit, type Habits } from "./habits.js";
 import { addRanks, MOST_RATIO } from "./rank-cusum.js";
 import { UNNAMED, Watchlist } from "./watchlist.js";
 
@@ -42,15 +42,15 @@ interface Finding {
 }
 
 /** Most fields show nothing, and have no entry. */
-type Findings = Map<Habit, Finding>;
+type Findings = Map<FieldProfile, Finding>;
 
 /** Tests windows of rows against the rows since the last change, column by column. */
 export class FieldWatch {
   /** Windows since the fit, that one included. At 0 it awaits a fit. */
   private age = 0;
-  private habits: Habit[] = [];
+  private profiles: FieldProfile[] = [];
   /** By column. */
-  private habitOf: Habit[] = [];
+  private profileOf: FieldProfile[] = [];
   private readonly watchlist: Watchlist;
   private readonly baseline: Baseline;
   private readonly autocorrelation = new Autocorrelation();
@@ -60,7 +60,7 @@ export class FieldWatch {
   constructor(
     arena: Arena,
     schema: Schema,
-    private readonly known: Habits,
+    private readonly known: FieldProfiles,
   ) {
     this.watchlist = new Watchlist(arena, schema);
     this.baseline = new Baseline(arena);
@@ -80,7 +80,7 @@ export class FieldWatch {
     const isRare = share < RARE_SHARE;
     this.forget();
     watchlist.fit(rows, ownerOf, isRare);
-    this.adoptHabits();
+    this.adoptProfiles();
     const { binned, histograms } = watchlist.tally(rows);
     autocorrelation.reset(histograms.columnCount);
     this.measure(binned, isRare);
@@ -88,15 +88,15 @@ export class FieldWatch {
     baseline.reset(histograms.columnCount);
     this.age = 1;
     // Keys chosen from a few rows are commoner in those than they will be again.
-    if (this.habits.length === 0 || (isRare && rows.entryCount > 0)) return;
+    if (this.profiles.length === 0 || (isRare && rows.entryCount > 0)) return;
     baseline.add(histograms);
     baseline.settle();
   }
 
   /** If the rows have changed, returns the fields that moved, most moved first, as places in the schema. */
   test(rows: Batch, share = 1): number[] | undefined {
-    const { baseline, habits } = this;
-    if (habits.length === 0) return undefined;
+    const { baseline, profiles } = this;
+    if (profiles.length === 0) return undefined;
     const isRare = share < RARE_SHARE;
     const { binned, histograms } = this.watchlist.tally(rows);
     if (isRare) addRanks(this.ratios, binned, baseline);
@@ -109,16 +109,16 @@ export class FieldWatch {
     // Measuring at ages 2, 4, 8... costs next to nothing, and dilutes a step that lay within the first window.
     if (Number.isInteger(Math.log2(++this.age)) || (isRare && this.age < 32)) this.measure(binned, isRare);
     const rate = share * VOLATILITY_RATE;
-    for (const habit of habits) habit.volatility -= rate * habit.volatility;
+    for (const profile of profiles) profile.volatility -= rate * profile.volatility;
     let hasChanged = false;
-    for (const [habit, { alarm, excess, stepped }] of findings) {
-      habit.volatility += rate * excess;
-      if (stepped) habit.steps = Math.min(habit.steps + 1, CLOCK_STEPS);
+    for (const [profile, { alarm, excess, stepped }] of findings) {
+      profile.volatility += rate * excess;
+      if (stepped) profile.steps = Math.min(profile.steps + 1, CLOCK_STEPS);
       hasChanged ||= alarm > 1;
     }
     if (!hasChanged) return undefined;
-    return habits
-      .map((habit) => ({ field: habit.field, size: findings.get(habit)?.size ?? 0 }))
+    return profiles
+      .map((profile) => ({ field: profile.field, size: findings.get(profile)?.size ?? 0 }))
       .filter(({ field, size }) => size > 0 && field !== UNNAMED)
       .sort((a, b) => b.size - a.size)
       .slice(0, MOST_NAMED)
@@ -131,7 +131,7 @@ export class FieldWatch {
     return { age, ratios, columns: watchlist.save(), baseline: baseline.save(), runs: autocorrelation.save() };
   }
 
-  /** The habits must be restored first. */
+  /** The profiles must be restored first. */
   restore(saved: Saved, shape: Shape): void {
     this.age = saved.at("age").integer(COUNT);
     if (!this.isFitted) return;
@@ -139,30 +139,30 @@ export class FieldWatch {
     this.baseline.restore(saved.at("baseline"), grid);
     this.autocorrelation.restore(saved.at("runs"), grid.columnCount);
     this.ratios = saved.at("ratios").numbers([0, 2 * grid.columnCount], [1, MOST_RATIO]);
-    this.adoptHabits();
+    this.adoptProfiles();
   }
 
-  private adoptHabits(): void {
-    this.habitOf = this.watchlist.fields.map((field) => this.known.of(field));
-    this.habits = [...new Set(this.habitOf)];
+  private adoptProfiles(): void {
+    this.profileOf = this.watchlist.fields.map((field) => this.known.of(field));
+    this.profiles = [...new Set(this.profileOf)];
   }
 
   private measure(binned: BinnedRows, isRare: boolean): void {
     this.autocorrelation.measure(binned);
     if (isRare) return;
-    for (const habit of this.habits) habit.inflation = 1;
-    this.habitOf.forEach((habit, column) => {
-      habit.inflation = Math.max(habit.inflation, this.autocorrelation.inflation(column));
+    for (const profile of this.profiles) profile.inflation = 1;
+    this.profileOf.forEach((profile, column) => {
+      profile.inflation = Math.max(profile.inflation, this.autocorrelation.inflation(column));
     });
   }
 
   /** How many of a column's rows are worth one independent row. A clock's are worth none. */
   private inflation(column: number, isRare: boolean): number {
-    const habit = this.habitOf[column];
-    if (habit.steps === CLOCK_STEPS && (isRare || this.watchlist.constant[column])) return Number.POSITIVE_INFINITY;
+    const profile = this.profileOf[column];
+    if (profile.steps === CLOCK_STEPS && (isRare || this.watchlist.constant[column])) return Number.POSITIVE_INFINITY;
     const own = this.autocorrelation.inflation(column);
     // Estimates run high by chance, and a CUSUM would take that much longer.
-    return isRare ? Math.max(1, own / 1.5, habit.inflation / 1.5) : own;
+    return isRare ? Math.max(1, own / 1.5, profile.inflation / 1.5) : own;
   }
 
   private examine(later: Histograms, findings: Findings, isRare: boolean): void {
@@ -174,7 +174,7 @@ export class FieldWatch {
     for (let column = 0; column < reference.columnCount; column++) {
       const distance = distances[column] * distances[column];
       if (distance < LEAST_DISTANCE) continue;
-      const { volatility } = this.habitOf[column];
+      const { volatility } = this.profileOf[column];
       const chance = this.inflation(column, isRare) * (MEAN_ALLOWANCE * noise[column] + TAIL_ALLOWANCE * unit);
       const alarm = distance / (chance + LEAST_DISTANCE + VOLATILITY_ALLOWANCE * volatility);
       const finding = this.note(findings, column, alarm, distance - noise[column]);
@@ -183,8 +183,8 @@ export class FieldWatch {
   }
 
   private examineRanks(findings: Findings): void {
-    this.habitOf.forEach(({ volatility }, column) => {
-      const ratio = Math.max(this.ratios[2 * column], this.ratios[2 * column + 1]) / this.habits.length;
+    this.profileOf.forEach(({ volatility }, column) => {
+      const ratio = Math.max(this.ratios[2 * column], this.ratios[2 * column + 1]) / this.profiles.length;
       if (ratio < 10) return;
       const allowance = 1 + (VOLATILITY_ALLOWANCE * volatility) / CUSUM_DISTANCE;
       const alarm = log(ratio) / (CUSUM_LIMIT * this.inflation(column, true) * allowance);
@@ -193,9 +193,9 @@ export class FieldWatch {
   }
 
   private note(findings: Findings, column: number, alarm: number, size: number): Finding {
-    const habit = this.habitOf[column];
-    const finding = findings.get(habit) ?? { alarm: 0, size: 0, excess: 0, stepped: false };
-    findings.set(habit, finding);
+    const profile = this.profileOf[column];
+    const finding = findings.get(profile) ?? { alarm: 0, size: 0, excess: 0, stepped: false };
+    findings.set(profile, finding);
     finding.alarm = Math.max(finding.alarm, alarm);
     finding.stepped ||= this.watchlist.constant[column] && alarm > 1;
     if (alarm > NAMING_SHARE) finding.size = Math.max(finding.size, size);

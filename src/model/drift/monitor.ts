@@ -7,10 +7,10 @@ import type { State } from "../../storage/container.js";
 import { COUNT, type Saved } from "../../storage/saved.js";
 import type { Arena } from "../../wasm/heap.js";
 import { ClassWatch } from "./class-watch.js";
-import { Echoes } from "./echoes.js";
+import { FieldProfiles } from "./field-profiles.js";
 import { FieldWatch, MOST_NAMED } from "./field-watch.js";
-import { Habits } from "./habits.js";
 import { LossWatch } from "./loss-watch.js";
+import { PendingDrifts } from "./pending-drifts.js";
 import { MOST_NUMBERS } from "./watchlist.js";
 
 export interface DriftEvent {
@@ -56,10 +56,10 @@ export class DriftMonitor {
   // Labels may lag far behind their rows, so each kind of row is compared with its own past.
   private readonly classes: ClassWatch[] = [];
   private readonly unlabelled: FieldWatch;
-  private readonly labelledHabits = new Habits();
-  private readonly unlabelledHabits = new Habits();
+  private readonly labelledProfiles = new FieldProfiles();
+  private readonly unlabelledProfiles = new FieldProfiles();
   private readonly loss = new LossWatch();
-  private readonly echoes: Echoes;
+  private readonly pendingDrifts: PendingDrifts;
 
   constructor(
     private readonly arena: Arena,
@@ -68,8 +68,8 @@ export class DriftMonitor {
   ) {
     this.labelledRows = new Batch(arena);
     this.unlabelledRows = new Batch(arena);
-    this.unlabelled = new FieldWatch(arena, schema, this.unlabelledHabits);
-    this.echoes = new Echoes(GRACE_WINDOWS * Math.max(WINDOW, chunkSize));
+    this.unlabelled = new FieldWatch(arena, schema, this.unlabelledProfiles);
+    this.pendingDrifts = new PendingDrifts(GRACE_WINDOWS * Math.max(WINDOW, chunkSize));
   }
 
   /** `forecast` holds the scores that the learner gave the chunk before it knew the labels. */
@@ -87,7 +87,7 @@ export class DriftMonitor {
     try {
       return this.testLabelled(window);
     } finally {
-      this.echoes.countLabelled(window.count);
+      this.pendingDrifts.countLabelled(window.count);
       waiting.count = 0;
     }
   }
@@ -100,7 +100,7 @@ export class DriftMonitor {
     for (let from = 0, to = 0; from < rows.count; from = to) {
       to = Math.min(rows.count, from + (this.resting || WINDOW - window.count));
       this.observed += to - from;
-      this.echoes.countObserved(to - from);
+      this.pendingDrifts.countObserved(to - from);
       if (this.resting > 0) this.resting -= to - from;
       else if (window.appendRange(rows, from, to).count === WINDOW) event = this.testUnlabelled(window) ?? event;
     }
@@ -119,12 +119,12 @@ export class DriftMonitor {
       keyOwners: schema.keyOwners.save(schema.fields),
       labelledRows: this.labelledRows.save(),
       unlabelledRows: this.unlabelledRows.save(false),
-      labelledHabits: this.labelledHabits.habits,
-      unlabelledHabits: this.unlabelledHabits.habits,
+      labelledHabits: this.labelledProfiles.profiles,
+      unlabelledHabits: this.unlabelledProfiles.profiles,
       classes: this.classes.map((watch) => watch.save()),
       unlabelled: this.unlabelled.save(),
       loss: this.loss.save(),
-      echoes: this.echoes.save(),
+      echoes: this.pendingDrifts.save(),
     };
   }
 
@@ -144,17 +144,17 @@ export class DriftMonitor {
     this.resting = saved.at("resting").integer([0, this.chunkSize + WINDOW]);
     this.labelledRows.restore(saved.at("labelledRows"), shape, WINDOW - 1);
     this.unlabelledRows.restore(saved.at("unlabelledRows"), shape, WINDOW - 1, false);
-    this.labelledHabits.restore(saved.at("labelledHabits"), fields.length);
-    this.unlabelledHabits.restore(saved.at("unlabelledHabits"), fields.length);
+    this.labelledProfiles.restore(saved.at("labelledHabits"), fields.length);
+    this.unlabelledProfiles.restore(saved.at("unlabelledHabits"), fields.length);
     const classes = saved.at("classes").list([0, MOST_CLASSES]);
     for (const [label, item] of classes.entries()) this.watchOf(label).restore(item, shape);
     this.unlabelled.restore(saved.at("unlabelled"), shape);
     this.loss.restore(saved.at("loss"));
-    this.echoes.restore(saved.at("echoes"));
+    this.pendingDrifts.restore(saved.at("echoes"));
   }
 
   private testLabelled(window: Batch): DriftEvent | undefined {
-    const { classes, unlabelled, echoes, loss } = this;
+    const { classes, unlabelled, pendingDrifts, loss } = this;
     const hasNewFields = this.admitFields(window) && this.learned > window.count;
     const { isWeighted } = window;
     const byClass = window.rowsByClass();
@@ -181,7 +181,7 @@ export class DriftMonitor {
     if (hasChanged || hasNewFields) for (const watch of classes) watch.forget();
     if (!hasChanged) {
       // Unlabelled rows start from a fair sample of what was learned, unless they are known to have moved on from it.
-      if (echoes.isAwaiting) return undefined;
+      if (pendingDrifts.isAwaiting) return undefined;
       if (hasNewFields) unlabelled.forget();
       else if (
         !unlabelled.isFitted &&
@@ -194,8 +194,8 @@ export class DriftMonitor {
       }
       return undefined;
     }
-    if (echoes.claim(moved ?? [])) return undefined;
-    if (!echoes.isAwaiting) {
+    if (pendingDrifts.claim(moved ?? [])) return undefined;
+    if (!pendingDrifts.isAwaiting) {
       unlabelled.forget();
       this.unlabelledRows.count = 0;
       this.resting = this.chunkSize + WINDOW;
@@ -213,7 +213,7 @@ export class DriftMonitor {
       const moved = unlabelled.test(window);
       if (moved === undefined) return undefined;
       unlabelled.forget();
-      this.echoes.expect(moved);
+      this.pendingDrifts.expect(moved);
       return this.report("unlabelled", moved);
     } finally {
       window.count = 0;
@@ -221,7 +221,7 @@ export class DriftMonitor {
   }
 
   private watchOf(label: number): ClassWatch {
-    this.classes[label] ??= new ClassWatch(this.arena, this.schema, this.labelledHabits);
+    this.classes[label] ??= new ClassWatch(this.arena, this.schema, this.labelledProfiles);
     return this.classes[label];
   }
 

@@ -1,6 +1,6 @@
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { parseIndex } from "../numbers.js";
+import { parseIndex } from "../numbers/numbers.js";
 import type { Attribute } from "./header.js";
 import { isBrace, isMark, type Token } from "./tokens.js";
 

@@ -1,7 +1,7 @@
 import { FileError, quote, quoteList } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { isLongInteger, warnOfRounding } from "../long-integers.js";
-import type { NumberReader } from "../numbers.js";
+import { isLongInteger, warnOfRounding } from "../numbers/long-integers.js";
+import type { NumberReader } from "../numbers/numbers.js";
 import type { Attribute } from "./header.js";
 import { isMark, type Token } from "./tokens.js";
 

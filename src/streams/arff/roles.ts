@@ -1,7 +1,7 @@
+import { chooseLabel } from "../columns/label-column.js";
+import { isWeightColumn } from "../columns/weight-column.js";
 import { FileError, quote, quoteList } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { chooseLabel } from "../label-column.js";
-import { isWeightColumn } from "../weight-column.js";
 import type { Header } from "./header.js";
 
 /** The label that the caller named, else KEEL's `@outputs`, else as in any other file. */

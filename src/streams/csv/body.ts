@@ -1,9 +1,9 @@
+import { LabelReader, positionalName } from "../columns/label-column.js";
+import { findLikelyLabel } from "../columns/likely-label.js";
 import { FileError, quote } from "../file-error.js";
 import type { LabelledBatch, Reading } from "../format-reader.js";
-import { LabelReader, positionalName } from "../label-column.js";
-import { findLikelyLabel } from "../likely-label.js";
 import { FILE_LIMITS } from "../limits.js";
-import { isNumber, NumberReader } from "../numbers.js";
+import { isNumber, NumberReader } from "../numbers/numbers.js";
 import type { Table } from "../table.js";
 import { TableBuilder } from "../table-builder.js";
 import { countLineBreaks } from "../text-blocks.js";

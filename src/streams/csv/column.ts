@@ -1,7 +1,14 @@
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { isLongInteger } from "../long-integers.js";
-import { describeDoubt, isAmount, isMissing, isMissingNumber, isNumber, type NumberReader } from "../numbers.js";
+import { isLongInteger } from "../numbers/long-integers.js";
+import {
+  describeDoubt,
+  isAmount,
+  isMissing,
+  isMissingNumber,
+  isNumber,
+  type NumberReader,
+} from "../numbers/numbers.js";
 import type { Sample } from "./sample.js";
 
 /** So many numbers straight after a column's first value suggest that it was a slip. */

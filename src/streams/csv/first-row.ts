@@ -1,7 +1,7 @@
+import { hasLabelName, positionalName } from "../columns/label-column.js";
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { hasLabelName, positionalName } from "../label-column.js";
-import { isAmount, isMissingNumber } from "../numbers.js";
+import { isAmount, isMissingNumber } from "../numbers/numbers.js";
 import { type Cells, type Sample, valuesAt } from "./sample.js";
 
 const DATE = /^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b/;

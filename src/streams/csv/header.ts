@@ -1,7 +1,7 @@
-import { warnOfAbsentColumns } from "../absent-columns.js";
+import { warnOfAbsentColumns } from "../columns/absent-columns.js";
+import { chooseLabel, nameAtPosition, positionalName, withIgnoredNames } from "../columns/label-column.js";
 import { FileError, quote, quoteList } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { chooseLabel, nameAtPosition, positionalName, withIgnoredNames } from "../label-column.js";
 import { checkColumns } from "../limits.js";
 import { checkIsHeader, countFilled } from "./first-row.js";
 import type { Layout } from "./layout.js";

@@ -1,7 +1,7 @@
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
 import { FILE_LIMITS } from "../limits.js";
-import { isAmount } from "../numbers.js";
+import { isAmount } from "../numbers/numbers.js";
 import { countFilled, headsNumbers, isExpected, isSecondHeader } from "./first-row.js";
 import { RecordSplitter } from "./records.js";
 import { type Cells, leadingRows } from "./sample.js";

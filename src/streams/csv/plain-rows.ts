@@ -1,4 +1,4 @@
-import { EXACT_DIGITS, POWERS_OF_TEN } from "../numbers.js";
+import { EXACT_DIGITS, POWERS_OF_TEN } from "../numbers/numbers.js";
 
 /** In `targets`: the cell is listed, is of no use, or is the label. */
 export const AS_TEXT = -1;

@@ -1,5 +1,5 @@
 import { FILE_LIMITS } from "../limits.js";
-import { isMissingNumber } from "../numbers.js";
+import { isMissingNumber } from "../numbers/numbers.js";
 import { RecordSplitter } from "./records.js";
 
 const SAMPLE_ROWS = 1_000;

@@ -1,9 +1,9 @@
 import { flatten, needsFlattening } from "../../features/flatten.js";
 import { Refusal } from "../../features/refusal.js";
 import { isSparseVector } from "../../features/sparse-writer.js";
+import { hasLabelName } from "../columns/label-column.js";
 import { FileError } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { hasLabelName } from "../label-column.js";
 
 export type JsonObject = Record<string, unknown>;
 

@@ -1,11 +1,11 @@
 import type { NestedValue, Row } from "../../features/row.js";
+import { findNamedLabel, hasLabelName, LabelReader } from "../columns/label-column.js";
+import { findLikelyLabelIn } from "../columns/likely-label.js";
+import { isWeightColumn } from "../columns/weight-column.js";
 import { FileError, quote, quoteList } from "../file-error.js";
 import type { LabelledBatch, Reading } from "../format-reader.js";
-import { findNamedLabel, hasLabelName, LabelReader } from "../label-column.js";
-import { findLikelyLabelIn } from "../likely-label.js";
 import { checkColumns } from "../limits.js";
 import { RowTemplate } from "../row-template.js";
-import { isWeightColumn } from "../weight-column.js";
 import { type JsonLine, ValueReader } from "./values.js";
 
 /** What a list of keys means. Rows in a run usually have the same keys, so it is worked out once for the run. */

@@ -1,5 +1,5 @@
+import { chooseLabel, findNamedLabel } from "../columns/label-column.js";
 import type { LabelledBatch, Reading } from "../format-reader.js";
-import { chooseLabel, findNamedLabel } from "../label-column.js";
 import { FILE_LIMITS } from "../limits.js";
 import { JsonColumns } from "./columns.js";
 import { Converter } from "./converter.js";

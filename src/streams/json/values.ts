@@ -1,9 +1,9 @@
 import type { FieldKind, NestedValue, SparseVector } from "../../features/row.js";
+import type { LabelReader } from "../columns/label-column.js";
 import { FileError, quote } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import type { LabelReader } from "../label-column.js";
-import { isLongInteger, warnOfRounding } from "../long-integers.js";
-import { isMissing, isNumber, NumberReader } from "../numbers.js";
+import { isLongInteger, warnOfRounding } from "../numbers/long-integers.js";
+import { isMissing, isNumber, NumberReader } from "../numbers/numbers.js";
 import { JsonColumns, type JsonObject } from "./columns.js";
 import { extractNumbers } from "./numbers.js";
 

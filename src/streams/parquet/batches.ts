@@ -1,11 +1,11 @@
 import { flatten } from "../../features/flatten.js";
 import { Refusal } from "../../features/refusal.js";
 import type { FieldValue, NestedValue, Row } from "../../features/row.js";
+import { LabelReader } from "../columns/label-column.js";
+import { findLikelyLabelIn } from "../columns/likely-label.js";
 import { FileError } from "../file-error.js";
 import type { LabelledBatch } from "../format-reader.js";
-import { LabelReader } from "../label-column.js";
-import { findLikelyLabelIn } from "../likely-label.js";
-import { NumberReader } from "../numbers.js";
+import { NumberReader } from "../numbers/numbers.js";
 import type { Rows, Table, TableColumn } from "../table.js";
 import { nestedLabel, type Selection } from "./selection.js";
 

@@ -1,9 +1,9 @@
-import { warnOfAbsentColumns } from "../absent-columns.js";
+import { warnOfAbsentColumns } from "../columns/absent-columns.js";
+import { chooseLabel, hasLabelName, nameAtPosition, withIgnoredNames } from "../columns/label-column.js";
+import { isWeightColumn } from "../columns/weight-column.js";
 import { FileError } from "../file-error.js";
 import type { Reading } from "../format-reader.js";
-import { chooseLabel, hasLabelName, nameAtPosition, withIgnoredNames } from "../label-column.js";
 import { checkColumns } from "../limits.js";
-import { isWeightColumn } from "../weight-column.js";
 import type { Column } from "./schema.js";
 
 /** The schema is on no row. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Evidence, passageOf } from "../../../src/learners/auto/evidence.js";
+import { coverageOf, Evidence } from "../../../src/learners/auto/evidence.js";
 import { UsualShares } from "../../../src/learners/priors/usual-shares.js";
 import { pack, unpack } from "../../../src/storage/container.js";
 import { COMMON, chunkOf, RARE, times } from "../chunks.js";
@@ -10,7 +10,7 @@ const RARE_ONLY = { ...FAIR, chunks: 0 };
 
 function evidenceAfter(...steps) {
   const evidence = new Evidence(1, { chunks: 10, rareRows: 100 });
-  for (const [sum, passage] of steps) evidence.add([sum], passage);
+  for (const [sum, coverage] of steps) evidence.add([sum], coverage);
   return evidence;
 }
 
@@ -70,6 +70,6 @@ test.each([
   fair.weights.fill(100, 4);
   const usual = new UsualShares();
   usual.update(fair);
-  const passage = passageOf(chunkOf(times(common, COMMON, 0), times(rare, RARE, 0)), usual, 100);
-  expect(passage).toEqual({ ...expected, fairRareRows: expect.closeTo(10), perWeight: 0.25 });
+  const coverage = coverageOf(chunkOf(times(common, COMMON, 0), times(rare, RARE, 0)), usual, 100);
+  expect(coverage).toEqual({ ...expected, fairRareRows: expect.closeTo(10), perWeight: 0.25 });
 });

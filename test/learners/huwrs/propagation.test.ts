@@ -122,10 +122,10 @@ describe("a retrained member", () => {
   test("selects by a model of the hybrid batch", () => {
     // The borrowed rows are at 1, so of the older ones those at 1 pass and those at 2, now common, do not.
     const learner = learnerAfter(propagating, earlier, chunk);
-    const { reuses } = learner.archive.shelves[RARE];
+    const { reuses } = learner.archive.byClass[RARE];
     expect(reuses.slice(0, 8)).toEqual([1, 1, 1, 0, 0, 0, 0, 0]);
     learner.learnChunk(chunkOf(times(16, COMMON, 2)));
-    expect(learner.archive.shelves[RARE].reuses).toEqual([2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    expect(learner.archive.byClass[RARE].reuses).toEqual([2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
   });
 
   // 8 places a class. The second chunk reuses the rows at 1, passes over those at 2, and brings 4 more.
@@ -134,7 +134,7 @@ describe("a retrained member", () => {
     ["least-reused", [...recurring, ...times(1, RARE, 2), ...times(4, RARE, 1)]],
   ])("leaves the archive to forget the %s", (forgetting, kept) => {
     const learner = learnerAfter({ ...propagating, archiveSize: 16, forgetting }, earlier, chunk);
-    expect(examplesIn(learner.archive.shelves[RARE].rows)).toEqual(kept);
+    expect(examplesIn(learner.archive.byClass[RARE].rows)).toEqual(kept);
     expect(learner.status().archive).toBe(16);
   });
 });

@@ -12,8 +12,8 @@ async function resumed(learned, found, start = 0) {
     fetch: async (_topic, _partition, at) => ({ messages: messagesOf(found).slice(at, at + 1), next: at + 1, end }),
   };
   const errors = [];
-  const site = { topics: topicsOf(400), log: (level, text) => errors.push(`${level}: ${text}`) };
-  const cursor = new LabelCursor(NO_PROGRESS, 0, reader, site);
+  const context = { topics: topicsOf(400), log: (level, text) => errors.push(`${level}: ${text}`) };
+  const cursor = new LabelCursor(NO_PROGRESS, 0, reader, context);
   for (const message of messagesOf(learned)) cursor.pass(message);
   const isMended = await cursor.mend();
   expect(await cursor.mend(), "a gap is counted once").toBe(false);

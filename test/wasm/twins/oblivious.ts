@@ -1,7 +1,7 @@
 import type { Binned } from "./layouts.js";
 
 /** Splits are (column, threshold) pairs, `depth` to a tree. Leaves are laid out [tree][output][leaf]. */
-export interface Grove {
+export interface TreeGroup {
   splits: Uint16Array;
   leaves: Float32Array;
   depth: number;
@@ -66,7 +66,7 @@ export function fitLeaves(
 }
 
 export function scoreOblivious(
-  { splits, leaves, depth, outputs }: Grove,
+  { splits, leaves, depth, outputs }: TreeGroup,
   { bins, stride, rowCount }: Binned,
   margins: Float32Array,
 ): void {

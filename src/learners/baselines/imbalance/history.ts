@@ -50,7 +50,7 @@ export class History {
     const classes = pooled.rowsByClass().map((current, label) => {
       const count = withStored && rare[label] ? this.archive.sizeOf(label) - (lent[label] ?? 0) : 0;
       const stored = sequence(count, pooled.count);
-      if (count > 0) pooled.appendRange(this.archive.shelves[label].rows, 0, count);
+      if (count > 0) pooled.appendRange(this.archive.byClass[label].rows, 0, count);
       return { isRare: rare[label], current, stored };
     });
     this.archive.add(chunk);

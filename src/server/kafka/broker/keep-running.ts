@@ -6,7 +6,7 @@ import { causeOf, createClient } from "./client.js";
 import type { Topics } from "./topics.js";
 
 /** What every job that talks to the brokers needs. */
-export interface Site {
+export interface JobContext {
   readonly settings: KafkaSettings;
   readonly topics: Topics;
   readonly log: Log;
@@ -20,7 +20,7 @@ const LOG_EVERY_MILLISECONDS = 30_000;
 /** Runs a job until `stop`, and after any failure from its start, with a new client. It never rejects. */
 export async function keepRunning(
   job: string,
-  { settings, log }: Site,
+  { settings, log }: JobContext,
   stop: AbortSignal,
   attempt: (kafka: Kafka) => Promise<void>,
 ): Promise<void> {

@@ -13,7 +13,7 @@ import {
 import { Appender } from "../broker/appender.js";
 import { causeOf, createClient } from "../broker/client.js";
 import { within } from "../broker/deadlines.js";
-import { keepRunning, type Site } from "../broker/keep-running.js";
+import { type JobContext, keepRunning } from "../broker/keep-running.js";
 import { homeOf, openTopics } from "../broker/topics.js";
 import type { Order } from "../formats/messages.js";
 import { nextBase } from "../formats/snapshots.js";
@@ -44,14 +44,14 @@ export async function openKafkaService(options: KafkaServiceOptions): Promise<Se
   try {
     const admin = kafka.admin();
     await admin.connect();
-    const site = { settings, log, topics: await openTopics(admin, settings) };
-    const watch = new Watch(site);
+    const context = { settings, log, topics: await openTopics(admin, settings) };
+    const watch = new Watch(context);
     const appender = new Appender(settings);
-    const follower = new Follower(site.topics.snapshots);
-    const labels = new LabelLog(site.topics, appender.send, watch);
+    const follower = new Follower(context.topics.snapshots);
+    const labels = new LabelLog(context.topics, appender.send, watch);
     await follower.catchUp(kafka);
     await labels.skipOldReceipts(kafka);
-    return new KafkaService(site, options, watch, appender, follower, labels);
+    return new KafkaService(context, options, watch, appender, follower, labels);
   } catch (error) {
     throw new Error(`Kafka at ${settings.brokers.join(",")} cannot be used: ${causeOf(error)}`);
   } finally {
@@ -68,7 +68,7 @@ class KafkaService extends Engine implements Service {
   private readonly jobs: Promise<void>[];
 
   constructor(
-    private readonly site: Site,
+    private readonly context: JobContext,
     options: KafkaServiceOptions,
     private readonly watch: Watch,
     private readonly appender: Appender,
@@ -77,14 +77,14 @@ class KafkaService extends Engine implements Service {
   ) {
     super(options.maxModels);
     const { signal } = this.stop;
-    this.replicas = new Replicas(follower, site.log);
-    this.scorer = new EventScorer(site, this.replicas, (names) => this.lookUp(names));
-    this.trainers = new TrainerThread(site, options.fatal);
+    this.replicas = new Replicas(follower, context.log);
+    this.scorer = new EventScorer(context, this.replicas, (names) => this.lookUp(names));
+    this.trainers = new TrainerThread(context, options.fatal);
     this.jobs = [
-      keepRunning("watching the brokers", site, signal, (kafka) => watch.run(kafka, signal)),
-      keepRunning("following the snapshots", site, signal, (kafka) => follower.follow(kafka, signal)),
-      keepRunning("following the receipts", site, signal, (kafka) => labels.followReceipts(kafka, signal)),
-      keepRunning("scoring events", site, signal, (kafka) => this.scorer.run(kafka, signal)),
+      keepRunning("watching the brokers", context, signal, (kafka) => watch.run(kafka, signal)),
+      keepRunning("following the snapshots", context, signal, (kafka) => follower.follow(kafka, signal)),
+      keepRunning("following the receipts", context, signal, (kafka) => labels.followReceipts(kafka, signal)),
+      keepRunning("scoring events", context, signal, (kafka) => this.scorer.run(kafka, signal)),
     ];
   }
 
@@ -196,7 +196,7 @@ class KafkaService extends Engine implements Service {
   /** Another replica may just have created those that are unknown. Resolves to false if that cannot be ruled out. */
   private async lookUp(names: string[]): Promise<boolean> {
     const unknown = names.filter((name) => !this.follower.all.has(name));
-    for (const home of new Set(unknown.map((name) => homeOf(name, this.site.topics.labels)))) {
+    for (const home of new Set(unknown.map((name) => homeOf(name, this.context.topics.labels)))) {
       const end = await this.watch.snapshotEnd(home);
       if (end === undefined || !(await this.follower.reads(home, end, WAIT_MILLISECONDS.status))) return false;
     }
@@ -207,7 +207,7 @@ class KafkaService extends Engine implements Service {
   private async coverLog(name: string): Promise<boolean> {
     await this.flush(name);
     const covered = this.follower.coveredOf(name);
-    const end = await this.watch.labelEnd(homeOf(name, this.site.topics.labels));
+    const end = await this.watch.labelEnd(homeOf(name, this.context.topics.labels));
     if (end === undefined) return false;
     // A topic that ends before its checkpoint has been replaced, and none of it is covered until a trainer says so.
     const base = end < covered.offset ? nextBase(covered) : covered.base;

@@ -4,7 +4,7 @@ import { type Replica, ScoredBatch } from "../../engine/replica.js";
 import { type ServedPrediction, ServiceError } from "../../service.js";
 import { Appender } from "../broker/appender.js";
 import { createMember, groupOf } from "../broker/group.js";
-import type { Site } from "../broker/keep-running.js";
+import type { JobContext } from "../broker/keep-running.js";
 import { pipeline } from "../broker/pipeline.js";
 import { type Outgoing, type Send, sizeOf } from "../broker/sending.js";
 import type { Topic } from "../broker/topics.js";
@@ -30,23 +30,23 @@ export class EventScorer {
 
   /** `isCurrent` resolves to whether the replicas have all that is published about some models. */
   constructor(
-    private readonly site: Site,
+    private readonly context: JobContext,
     private readonly replicas: Replicas,
     private readonly isCurrent: (models: string[]) => Promise<boolean>,
   ) {}
 
   async run(kafka: Kafka, stop: AbortSignal): Promise<void> {
     // Its own, so that labels from the routes do not queue behind predictions.
-    const appender = new Appender(this.site.settings);
-    const member = createMember(kafka, groupOf(this.site.settings, "scorers"));
-    await pipeline(member, this.site.topics.events, stop, (batch) => this.score(batch, appender.send)).finally(() =>
+    const appender = new Appender(this.context.settings);
+    const member = createMember(kafka, groupOf(this.context.settings, "scorers"));
+    await pipeline(member, this.context.topics.events, stop, (batch) => this.score(batch, appender.send)).finally(() =>
       appender.close(),
     );
   }
 
   /** Resolves to what writes the answers. */
   private async score({ partition, messages }: Batch, send: Send): Promise<() => Promise<void>> {
-    const { topics } = this.site;
+    const { topics } = this.context;
     const slots = messages.map((message): Slot => ({ message }));
     const scored: [model: string, batch: ScoredBatch][] = [];
     const byModel = parseByModel(slots);
@@ -79,7 +79,7 @@ export class EventScorer {
   /** If this fails, the events are scored again. */
   private async logRows(scored: [model: string, batch: ScoredBatch][], send: Send): Promise<void> {
     const commands = scored.map(([model, batch]): [string, Buffer] => [model, Buffer.from(toJson(batch.command))]);
-    const endOf = await sendCommands(send, this.site.topics, commands).catch((error: unknown) => {
+    const endOf = await sendCommands(send, this.context.topics, commands).catch((error: unknown) => {
       for (const [, batch] of scored) batch.position = 0;
       throw error;
     });
@@ -105,7 +105,7 @@ export class EventScorer {
         return;
       }
       const prediction = { key: slot.message.key, value: write(id, answer) };
-      slot.refusal = whyUnfit(prediction, this.site.topics.predictions);
+      slot.refusal = whyUnfit(prediction, this.context.topics.predictions);
       if (slot.refusal === undefined) slot.prediction = prediction;
     });
     return batch;

@@ -2,7 +2,7 @@ import type { Admin, Kafka } from "kafkajs";
 import { causeOf } from "../broker/client.js";
 import { answeredWithin } from "../broker/deadlines.js";
 import { groupOf } from "../broker/group.js";
-import { pause, type Site } from "../broker/keep-running.js";
+import { type JobContext, pause } from "../broker/keep-running.js";
 import { Reader } from "../broker/reader.js";
 import { partitionsOf, type Topic } from "../broker/topics.js";
 
@@ -19,7 +19,7 @@ export class Watch {
   private trouble: string | undefined;
   private connection: { labels: Reader; snapshots: Reader } | undefined;
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: JobContext) {}
 
   async run(kafka: Kafka, stop: AbortSignal): Promise<void> {
     try {
@@ -27,9 +27,9 @@ export class Watch {
       await answered(admin.connect());
       // An acknowledged label may lie behind another producer's open transaction.
       const labels = await answered(
-        Reader.open(kafka, [this.site.topics.labels, this.site.topics.events], { readUncommitted: true }),
+        Reader.open(kafka, [this.context.topics.labels, this.context.topics.events], { readUncommitted: true }),
       );
-      this.connection = { labels, snapshots: await answered(Reader.open(kafka, [this.site.topics.snapshots])) };
+      this.connection = { labels, snapshots: await answered(Reader.open(kafka, [this.context.topics.snapshots])) };
       while (!stop.aborted) {
         await answered(admin.describeCluster());
         this.setReachable(true);
@@ -45,23 +45,23 @@ export class Watch {
 
   /** The end of a partition of the labels topic, if a broker tells it. */
   labelEnd(partition: number): Promise<number | undefined> {
-    return quietly(this.connection?.labels.edge(this.site.topics.labels, partition, "end"));
+    return quietly(this.connection?.labels.edge(this.context.topics.labels, partition, "end"));
   }
 
   /** Likewise, of what is committed in the snapshots topic. */
   snapshotEnd(partition: number): Promise<number | undefined> {
-    return quietly(this.connection?.snapshots.edge(this.site.topics.snapshots, partition, "end"));
+    return quietly(this.connection?.snapshots.edge(this.context.topics.snapshots, partition, "end"));
   }
 
   private setReachable(isReachable: boolean): void {
     if (isReachable === this.isReachable) return;
     this.isReachable = isReachable;
-    if (isReachable) this.site.log("info", "Kafka is back");
-    else this.site.log("error", "Kafka is away; predicting from the last snapshots, and refusing labels");
+    if (isReachable) this.context.log("info", "Kafka is back");
+    else this.context.log("error", "Kafka is away; predicting from the last snapshots, and refusing labels");
   }
 
   private async measure(admin: Admin, reader: Reader): Promise<void> {
-    const { topics, settings } = this.site;
+    const { topics, settings } = this.context;
     const edges = (topic: Topic, which: "start" | "end"): Promise<number[]> =>
       Promise.all(partitionsOf(topic).map((partition) => reader.edge(topic, partition, which)));
     const [labels, events] = await Promise.all([reader.current(topics.labels), reader.current(topics.events)]);
@@ -78,7 +78,7 @@ export class Watch {
 
   /** Once for each cause in a row. */
   private noteTrouble(cause: string | undefined): void {
-    if (cause !== undefined && cause !== this.trouble) this.site.log("warn", "the lags may be wrong", { cause });
+    if (cause !== undefined && cause !== this.trouble) this.context.log("warn", "the lags may be wrong", { cause });
     this.trouble = cause;
   }
 }

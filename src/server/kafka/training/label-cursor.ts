@@ -1,4 +1,4 @@
-import type { Site } from "../broker/keep-running.js";
+import type { JobContext } from "../broker/keep-running.js";
 import type { Reader, StoredMessage } from "../broker/reader.js";
 import { nextBase, type Progress } from "../formats/snapshots.js";
 
@@ -8,7 +8,7 @@ export class LabelCursor {
     public progress: Progress,
     private readonly partition: number,
     private readonly reader: Pick<Reader, "edge" | "fetch">,
-    private readonly site: Pick<Site, "topics" | "log">,
+    private readonly context: Pick<JobContext, "topics" | "log">,
   ) {}
 
   /** Moves past a message, and returns its position in the models' logs. */
@@ -27,7 +27,7 @@ export class LabelCursor {
   /** Finds where to go on, if the topic is not as the checkpoint left it. Resolves to whether it was not. */
   async mend(): Promise<boolean> {
     const { partition, reader, progress } = this;
-    const { labels } = this.site.topics;
+    const { labels } = this.context.topics;
     const from = progress.offset;
     const start = await reader.edge(labels, partition, "start");
     const committed = await reader.edge(labels, partition, "end");
@@ -37,12 +37,12 @@ export class LabelCursor {
       const { to, skipped } = await this.findUnlearned(start, committed);
       const fault = `${labels.name} is shorter than its checkpoint says, or has other messages: it was restored or recreated`;
       const effect = "labels that it lost before they were learned must be sent again";
-      this.site.log("error", `${fault}, and ${effect}`, { partition, from, to, skipped });
+      this.context.log("error", `${fault}, and ${effect}`, { partition, from, to, skipped });
       // Offsets start again, and positions may only grow.
       this.progress = { ...progress, offset: to, base: nextBase(progress), last: undefined, gaps };
     } else if (start > from) {
       const lost = { partition, from, to: start };
-      this.site.log("error", `messages were deleted from ${labels.name} before they were learned`, lost);
+      this.context.log("error", `messages were deleted from ${labels.name} before they were learned`, lost);
       this.progress = { ...progress, offset: start, gaps };
     }
     return this.progress !== progress;
@@ -71,7 +71,7 @@ export class LabelCursor {
 
   private async *read(from: number, to: number): AsyncGenerator<StoredMessage> {
     for (let at = from; at < to; ) {
-      const { messages, next } = await this.reader.fetch(this.site.topics.labels, this.partition, at);
+      const { messages, next } = await this.reader.fetch(this.context.topics.labels, this.partition, at);
       yield* messages;
       at = next;
     }

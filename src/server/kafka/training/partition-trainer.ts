@@ -3,7 +3,7 @@ import type { Kafka, Producer } from "kafkajs";
 import { isAdministration, type Outcome, refusalOf } from "../../engine/commands.js";
 import { openProducer } from "../broker/client.js";
 import { groupOf } from "../broker/group.js";
-import type { Site } from "../broker/keep-running.js";
+import type { JobContext } from "../broker/keep-running.js";
 import { Reader, type StoredMessage } from "../broker/reader.js";
 import { type Outgoing, type Send, sendingThrough, sizeOf } from "../broker/sending.js";
 import { homeOf } from "../broker/topics.js";
@@ -16,7 +16,7 @@ import { LabelCursor } from "./label-cursor.js";
 import { Pace } from "./pace.js";
 import { PartitionModels, type Ready } from "./partition-models.js";
 
-export interface TrainerSite extends Site {
+export interface TrainerContext extends JobContext {
   /** Outside any transaction. */
   readonly send: Send;
   countDeadLetters(count: number): void;
@@ -31,22 +31,22 @@ const HELD_BYTES = 16 * 2 ** 20;
 /** Trains the models of one partition until `stop`. After a failure nothing that it holds can be trusted. */
 export async function trainPartition(
   kafka: Kafka,
-  site: TrainerSite,
+  context: TrainerContext,
   partition: number,
   stop: AbortSignal,
 ): Promise<void> {
-  const { labels, uploads, snapshots, ids } = site.topics;
-  const transactionalId = `${site.settings.prefix}.trainer-${partition}`;
+  const { labels, uploads, snapshots, ids } = context.topics;
+  const transactionalId = `${context.settings.prefix}.trainer-${partition}`;
   const producer = await openProducer(kafka, { transactionalId, transactionTimeout: 300_000 });
   // The first transaction claims the id: the broker ends an earlier owner's open transaction, and refuses its later ones.
   await (await producer.transaction()).abort();
   const reader = await Reader.open(kafka, [labels, uploads, snapshots, ids]);
-  const models = new PartitionModels(site.topics);
+  const models = new PartitionModels(context.topics);
   try {
     await models.restore(reader, partition);
-    for (const failure of models.failures) site.log("error", failure);
-    site.log("info", "training", { partition, offset: models.stored.offset });
-    await new PartitionTrainer(site, partition, producer, reader, models).run(stop);
+    for (const failure of models.failures) context.log("error", failure);
+    context.log("info", "training", { partition, offset: models.stored.offset });
+    await new PartitionTrainer(context, partition, producer, reader, models).run(stop);
   } finally {
     models.dispose();
   }
@@ -65,13 +65,13 @@ class PartitionTrainer {
   private receipts: [token: string, outcome: Outcome][] = [];
 
   constructor(
-    private readonly site: TrainerSite,
+    private readonly context: TrainerContext,
     private readonly partition: number,
     private readonly producer: Producer,
     private readonly reader: Reader,
     private readonly models: PartitionModels,
   ) {
-    this.cursor = new LabelCursor(models.stored, partition, reader, site);
+    this.cursor = new LabelCursor(models.stored, partition, reader, context);
   }
 
   async run(stop: AbortSignal): Promise<void> {
@@ -93,7 +93,7 @@ class PartitionTrainer {
   private async learnSome(stop: AbortSignal): Promise<void> {
     const wait = Math.min(POLL_MILLISECONDS, this.hasChanges ? this.pace.wait : POLL_MILLISECONDS);
     const { offset } = this.cursor.progress;
-    const { messages, next } = await this.reader.fetch(this.site.topics.labels, this.partition, offset, wait);
+    const { messages, next } = await this.reader.fetch(this.context.topics.labels, this.partition, offset, wait);
     let turnStarted = performance.now();
     for (const message of messages) {
       await this.take(message);
@@ -111,7 +111,7 @@ class PartitionTrainer {
     let outcome: Outcome;
     try {
       const name = parseModelKey(message.key);
-      if (message.value !== null && homeOf(name, this.site.topics.labels) !== this.partition) {
+      if (message.value !== null && homeOf(name, this.context.topics.labels) !== this.partition) {
         return this.enqueue(name, message.value);
       }
       command = await this.unwrap(parseCommand(message.value));
@@ -124,20 +124,20 @@ class PartitionTrainer {
     if (command?.receipt !== undefined) this.receipts.push([command.receipt, outcome]);
     const cause = whyRefused(command, outcome);
     if (cause === undefined) return;
-    const letter = deadLetter(this.site.topics, this.site.topics.labels, this.partition, message, cause);
+    const letter = deadLetter(this.context.topics, this.context.topics.labels, this.partition, message, cause);
     this.deadLetters.push(letter);
     this.heldBytes += sizeOf(letter);
   }
 
   private async unwrap(command: Command): Promise<Command> {
     if (command.type !== "large") return command;
-    return parseCommand(await getUpload(this.reader, this.site.topics, command.upload));
+    return parseCommand(await getUpload(this.reader, this.context.topics, command.upload));
   }
 
   private async complete(command: Command): Promise<Ready> {
     if (command.type === "large") throw invalid("an upload points to another");
     if (command.type !== "install") return command;
-    return { ...command, save: await getUpload(this.reader, this.site.topics, command.upload) };
+    return { ...command, save: await getUpload(this.reader, this.context.topics, command.upload) };
   }
 
   private enqueue(model: string, command: Buffer): void {
@@ -155,11 +155,11 @@ class PartitionTrainer {
   }
 
   private async checkpoint(): Promise<void> {
-    const { site, partition, commands, deadLetters } = this;
+    const { context, partition, commands, deadLetters } = this;
     const { progress } = this.cursor;
-    const { topics } = site;
+    const { topics } = context;
     const started = performance.now();
-    await this.models.uploadVersions((model, save) => putUpload(site.send, topics, model, save));
+    await this.models.uploadVersions((model, save) => putUpload(context.send, topics, model, save));
     const { snapshots, ids } = this.models.checkpoint(progress);
     const transaction = await this.producer.transaction();
     const send = sendingThrough(transaction);
@@ -169,11 +169,11 @@ class PartitionTrainer {
     await sendCommands(send, topics, commands);
     // Only for Kafka's own tools, to show the lag. A trainer starts from the offset in the checkpoint.
     await transaction.sendOffsets({
-      consumerGroupId: groupOf(site.settings, "trainers"),
+      consumerGroupId: groupOf(context.settings, "trainers"),
       topics: [{ topic: topics.labels.name, partitions: [{ partition, offset: `${progress.offset}` }] }],
     });
     await transaction.commit();
-    if (deadLetters.length > 0) site.countDeadLetters(deadLetters.length);
+    if (deadLetters.length > 0) context.countDeadLetters(deadLetters.length);
     this.commands = [];
     this.deadLetters = [];
     this.heldBytes = 0;
@@ -186,12 +186,12 @@ class PartitionTrainer {
 
   /** They need no transaction, since any trainer would send the same. One that is lost leaves a reply "pending". */
   private sendReceipts(published: number | undefined): void {
-    const { receipts } = this.site.topics;
+    const { receipts } = this.context.topics;
     const messages = this.receipts
       .splice(0)
       .map(([key, outcome]) => ({ key, value: toJson({ ...outcome, published }) }))
       .filter(({ value }) => Buffer.byteLength(value) <= receipts.maxBytes);
-    if (messages.length > 0) this.site.send(receipts, 0, messages).catch(() => undefined);
+    if (messages.length > 0) this.context.send(receipts, 0, messages).catch(() => undefined);
   }
 }
 

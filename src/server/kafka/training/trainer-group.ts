@@ -1,15 +1,15 @@
 import { EventEmitter, once } from "node:events";
 import { consume, createMember, groupOf } from "../broker/group.js";
 import { keepRunning } from "../broker/keep-running.js";
-import { type TrainerSite, trainPartition } from "./partition-trainer.js";
+import { type TrainerContext, trainPartition } from "./partition-trainer.js";
 
 /** Runs a trainer for each partition of the labels topic that the consumer group gives this process, until `stop`. */
 export async function trainAssigned(
-  site: TrainerSite,
+  context: TrainerContext,
   stop: AbortSignal,
   onAssigned: (partitions: number[]) => void,
 ): Promise<void> {
-  const { labels } = site.topics;
+  const { labels } = context.topics;
   const owned = new Map<number, AbortController>();
   const running = new Set<Promise<void>>();
   const membership = new EventEmitter().setMaxListeners(0);
@@ -18,11 +18,11 @@ export async function trainAssigned(
     const revoked = new AbortController();
     const { signal } = revoked;
     let hasFailed = false;
-    const done = keepRunning(`training partition ${partition}`, site, signal, async (kafka) => {
+    const done = keepRunning(`training partition ${partition}`, context, signal, async (kafka) => {
       // It may have been fenced. Claiming the id again, before the group confirms it, would fence the rightful trainer.
       if (hasFailed) await once(membership, "confirmed", { signal });
       hasFailed = true;
-      await trainPartition(kafka, site, partition, signal);
+      await trainPartition(kafka, context, partition, signal);
     });
     owned.set(partition, revoked);
     running.add(done);
@@ -39,8 +39,8 @@ export async function trainAssigned(
     onAssigned(partitions);
   };
 
-  await keepRunning("joining the trainers", site, stop, async (kafka) => {
-    const member = createMember(kafka, groupOf(site.settings, "trainers"));
+  await keepRunning("joining the trainers", context, stop, async (kafka) => {
+    const member = createMember(kafka, groupOf(context.settings, "trainers"));
     member.on(member.events.HEARTBEAT, () => membership.emit("confirmed"));
     member.on(member.events.GROUP_JOIN, ({ payload }) => {
       // The member only holds the partitions. Each trainer reads its own, from the offset of its checkpoint.

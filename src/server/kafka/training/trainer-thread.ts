@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { within } from "../broker/deadlines.js";
-import type { Site } from "../broker/keep-running.js";
+import type { JobContext } from "../broker/keep-running.js";
 import type { Report } from "./trainer-worker.js";
 
 /** To leave the group, so that others take over at once. Stopping without it loses nothing. */
@@ -13,7 +13,7 @@ export class TrainerThread {
   private readonly worker: Worker;
   private readonly stopped: Promise<unknown>;
 
-  constructor({ settings, topics, log }: Site, onCrash: (error: Error) => void) {
+  constructor({ settings, topics, log }: JobContext, onCrash: (error: Error) => void) {
     const workerData = { settings, topics };
     this.worker = new Worker(new URL("./trainer-worker.js", import.meta.url), { workerData, execArgv: [] });
     this.worker.on("error", onCrash);

@@ -17,7 +17,7 @@ const isSlow = ({ role }: Member): boolean => role === "slow";
 const isSide = ({ role }: Member): boolean => role === "side";
 
 /** Keeps members from voting where the rows or their order do not suit them, whatever their record. */
-export class Roster {
+export class MemberSelection {
   constructor(
     private readonly members: readonly Member[],
     private readonly reservoir: Reservoir,

@@ -1,5 +1,5 @@
-import { quote } from "./file-error.js";
-import type { Reading } from "./format-reader.js";
+import { quote } from "../file-error.js";
+import type { Reading } from "../format-reader.js";
 
 /** Digits that a double would round, so that two ids could become one. */
 export function isLongInteger(text: string): boolean {

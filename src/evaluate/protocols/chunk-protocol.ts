@@ -1,12 +1,12 @@
-import { describe } from "../features/refusal.js";
-import { type Label, RowError } from "../index.js";
-import { isTable, joinRanges, type RowRange, type Rows, rowObjects } from "../streams/table.js";
+import { describe } from "../../features/refusal.js";
+import { type Label, RowError } from "../../index.js";
+import { isTable, joinRanges, type RowRange, type Rows, rowObjects } from "../../streams/table.js";
+import { ScoreSheet } from "../score-sheet.js";
 import { DirectRunner, runsDirectly } from "./direct-runner.js";
 import type { EvaluationResult } from "./protocol.js";
 import { checkBatch, knownLabel, type Protocol, type ProtocolOptions, rowDelay } from "./protocol.js";
 import type { Entrant } from "./runner.js";
 import { type Chunk, PublicRunner, type Runner } from "./runner.js";
-import { ScoreSheet } from "./score-sheet.js";
 
 interface WeightedChunk extends Chunk {
   /** As given: the learner checks them. */

@@ -1,10 +1,10 @@
-import { isMissingValue } from "../features/flatten.js";
-import { Refusal } from "../features/refusal.js";
-import { checkWeight } from "../features/weight.js";
-import { FileError } from "./file-error.js";
-import type { FileBatch } from "./format-reader.js";
-import type { RecordRow } from "./row-template.js";
-import { isTable, keepColumns } from "./table.js";
+import { isMissingValue } from "../../features/flatten.js";
+import { Refusal } from "../../features/refusal.js";
+import { checkWeight } from "../../features/weight.js";
+import { FileError } from "../file-error.js";
+import type { FileBatch } from "../format-reader.js";
+import type { RecordRow } from "../row-template.js";
+import { isTable, keepColumns } from "../table.js";
 
 /** As with the label, the name's case does not matter. */
 export function isWeightColumn(name: string, weight: string | undefined): boolean {

@@ -1,7 +1,7 @@
-import type { Classes } from "../features/classes.js";
-import type { Label, Prediction } from "../index.js";
+import type { Classes } from "../../features/classes.js";
+import type { Label, Prediction } from "../../index.js";
+import type { ClassList, PackedPredictions, ScoreSheet } from "../score-sheet.js";
 import type { Answers } from "./runner.js";
-import type { ClassList, PackedPredictions, ScoreSheet } from "./score-sheet.js";
 
 export function listClasses({ labels, names }: Classes): ClassList {
   const order = Object.values(Object.fromEntries(names.map((name, index) => [name, index])));

@@ -1,5 +1,5 @@
-import { quoteList } from "./file-error.js";
-import type { Reading } from "./format-reader.js";
+import { quoteList } from "../file-error.js";
+import type { Reading } from "../format-reader.js";
 
 /** A misspelt name in `ignore` or `fields` would otherwise do nothing, unnoticed. */
 export function warnOfAbsentColumns(exists: (name: string) => boolean, reading: Reading, line?: number): void {

@@ -1,6 +1,6 @@
-import type { Classifier, Label, Prediction } from "../index.js";
-import { labelledRows, type Rows, rowObjects } from "../streams/table.js";
-import type { ScoreSheet } from "./score-sheet.js";
+import type { Classifier, Label, Prediction } from "../../index.js";
+import { labelledRows, type Rows, rowObjects } from "../../streams/table.js";
+import type { ScoreSheet } from "../score-sheet.js";
 
 /** What the chunk protocol needs of a learner. A Classifier has it all, and is called directly. */
 export interface Entrant extends Pick<Classifier, "learnMany" | "predictMany" | "observe"> {

@@ -4,7 +4,7 @@ import { scoredAt, type Verdict, verdictOf, withVerdict } from "../ledger/record
 import { type Entry, restoreEntries, saveEntries } from "../ledger/saved-records.js";
 
 /** A labelled event that the classifier has yet to learn. */
-export interface Lesson {
+export interface Example {
   readonly id: string;
   readonly record: Uint8Array;
   verdict: Verdict;
@@ -16,27 +16,27 @@ export interface Lesson {
  * Labelled events on their way to the classifier. A rare label that comes early is held until the common events of its
  * time have theirs. The latest stretch would otherwise be all rare, and whatever moves with time would give it away.
  */
-export class Lessons {
-  ready: Lesson[] = [];
+export class ExampleQueue {
+  ready: Example[] = [];
   /** In the order in which they were scored. */
-  private held: Lesson[] = [];
+  private held: Example[] = [];
 
   get size(): number {
     return this.ready.length + this.held.length;
   }
 
-  hold(lesson: Lesson): void {
+  hold(example: Example): void {
     // A copy, so that it does not keep its page of the ledger alive.
-    this.held.splice(this.heldUpTo(scoredAt(lesson.record)), 0, { ...lesson, record: lesson.record.slice() });
+    this.held.splice(this.heldUpTo(scoredAt(example.record)), 0, { ...example, record: example.record.slice() });
   }
 
   /** The held event that was scored first, if that was by `time` or more than `most` are held. */
-  takeDue(time: number, most: number): Lesson | undefined {
+  takeDue(time: number, most: number): Example | undefined {
     const { held } = this;
     return held.length > most || (held.length > 0 && scoredAt(held[0].record) <= time) ? held.shift() : undefined;
   }
 
-  find(id: string, record: Uint8Array): Lesson | undefined {
+  find(id: string, record: Uint8Array): Example | undefined {
     const { ready, held } = this;
     for (let at = ready.length - 1; at >= 0; at--) if (ready[at].id === id) return ready[at];
     const time = scoredAt(record);
@@ -47,9 +47,9 @@ export class Lessons {
   }
 
   save(): State {
-    const entriesOf = (lessons: readonly Lesson[]): State =>
+    const entriesOf = (examples: readonly Example[]): State =>
       saveEntries(function* (): Generator<Entry> {
-        for (const { id, record, verdict } of lessons) yield [id, withVerdict(record, verdict)];
+        for (const { id, record, verdict } of examples) yield [id, withVerdict(record, verdict)];
       });
     const mistakes = this.ready.flatMap(({ mistake }, place) =>
       mistake ? [{ place, ...mistake, position: undefined }] : [],
@@ -61,7 +61,7 @@ export class Lessons {
     [this.ready, this.held] = ["ready", "held"].map((key) =>
       Array.from(
         restoreEntries(saved.at(key), COUNT[1], (record) => isValid(record, verdictOf(record))),
-        ([id, record]): Lesson => ({ id, record, verdict: verdictOf(record) }),
+        ([id, record]): Example => ({ id, record, verdict: verdictOf(record) }),
       ),
     );
     for (const item of saved.at("mistakes").list([0, this.ready.length])) {

@@ -1,10 +1,10 @@
-import type { EventClassifier } from "../events/event-classifier.js";
-import { type LogReplay, type Replayable, type Replayed, START_REPLAY } from "../events/replay-port.js";
-import { type Label, type Row, RowError } from "../index.js";
-import { type Rows, rowObjects } from "../streams/table.js";
+import type { EventClassifier } from "../../events/event-classifier.js";
+import { type LogReplay, type Replayable, type Replayed, START_REPLAY } from "../../events/replay-port.js";
+import { type Label, type Row, RowError } from "../../index.js";
+import { type Rows, rowObjects } from "../../streams/table.js";
+import { ScoreSheet } from "../score-sheet.js";
 import type { EvaluationResult } from "./protocol.js";
 import { checkBatch, knownLabel, type Protocol, type ProtocolOptions, rowDelay } from "./protocol.js";
-import { ScoreSheet } from "./score-sheet.js";
 
 /** Replays a log to an `EventClassifier`: each event is scored as it comes, and its label follows after the delay. */
 export class ReplayProtocol implements Protocol {

@@ -24,7 +24,7 @@ export interface Round {
 }
 
 /** The oblivious trees that were grown on one grid, oldest first. assembly/oblivious-growth.ts gives the layout. */
-export class Grove {
+export class TreeGroup {
   treeCount = 0;
   classCount = 0;
   /** Chunks since its grid was fitted. */

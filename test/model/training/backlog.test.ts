@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { synthesise } from "../../bench/learners/synthetic.js";
-import { Classifier } from "../../src/index.js";
-import { internalsOf } from "../../src/model/classifier.js";
+import { synthesise } from "../../../bench/learners/synthetic.js";
+import { Classifier } from "../../../src/index.js";
+import { internalsOf } from "../../../src/model/classifier.js";
 
 const CHUNK = 100;
 const { rows, labels } = synthesise("text", 4 * CHUNK + 3);

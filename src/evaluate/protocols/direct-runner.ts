@@ -1,12 +1,12 @@
-import { Batch } from "../features/batch.js";
-import { type Label, RowError } from "../index.js";
-import { Classifier, type Internals, internalsOf } from "../model/classifier.js";
-import { SLICE_ROWS } from "../model/slices.js";
-import { labelledRows, sourceOf } from "../streams/table.js";
-import { Arena } from "../wasm/heap.js";
+import { Batch } from "../../features/batch.js";
+import { type Label, RowError } from "../../index.js";
+import { Classifier, type Internals, internalsOf } from "../../model/classifier.js";
+import { SLICE_ROWS } from "../../model/slices.js";
+import { labelledRows, sourceOf } from "../../streams/table.js";
+import { Arena } from "../../wasm/heap.js";
+import type { ClassList } from "../score-sheet.js";
 import { Forecast, listClasses } from "./forecast.js";
 import type { Chunk, Entrant, Runner } from "./runner.js";
-import type { ClassList } from "./score-sheet.js";
 
 /** A long delay must not fill the WASM heap. Chunks past these are encoded again. */
 const MOST_KEPT_CHUNKS = 8;

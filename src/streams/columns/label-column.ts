@@ -1,8 +1,8 @@
-import { LIMITS } from "../features/limits.js";
-import { FileError, quote, quoteList } from "./file-error.js";
-import type { Reading } from "./format-reader.js";
+import { LIMITS } from "../../features/limits.js";
+import { FileError, quote, quoteList } from "../file-error.js";
+import type { Reading } from "../format-reader.js";
+import { isMissing, parseDecimal } from "../numbers/numbers.js";
 import { isOutcomeName, type LikelyLabel } from "./likely-label.js";
-import { isMissing, parseDecimal } from "./numbers.js";
 import { isWeightColumn } from "./weight-column.js";
 
 /** A column that was taken only for being the last is doubted at so many values. */

@@ -1,5 +1,5 @@
+import { admit, type Candidate, isEventModel } from "../entrants.js";
 import { ChunkProtocol } from "./chunk-protocol.js";
-import { admit, type Candidate, isEventModel } from "./entrants.js";
 import type { Protocol, ProtocolOptions } from "./protocol.js";
 import { ReplayProtocol } from "./replay-protocol.js";
 

@@ -1,4 +1,4 @@
-import { type Rows, rowObjects } from "./table.js";
+import { type Rows, rowObjects } from "../table.js";
 
 /** A column that would make a better label than the last. */
 export interface LikelyLabel {
@@ -9,12 +9,12 @@ export interface LikelyLabel {
   hasClassNames: boolean;
 }
 
-const TELLING_NAME =
+const LABEL_NAME =
   /(^|[^a-z])(fraud\w*|spam|target|label|class|outcome|churn\w*|default\w*|anomaly|attack|y)($|[^a-z])/i;
 const MOST_CLASSES = 50;
 const SAMPLE_ROWS = 1000;
 
-const isTellingValue = (value: string): boolean => /^(spam|ham|fraud|benign|attack|normal)\.?$/i.test(value);
+const isClassName = (value: string): boolean => /^(spam|ham|fraud|benign|attack|normal)\.?$/i.test(value);
 
 /** A name that is hardly ever a field's. */
 export function isOutcomeName(name: string): boolean {
@@ -29,14 +29,14 @@ export function findLikelyLabel(
   valuesOf: (place: number) => readonly string[],
 ): LikelyLabel | undefined {
   const columns = names.map((name, place) => ({ name, classes: [...new Set(valuesOf(place))] }));
-  const telling = columns.filter(({ name, classes }) => {
+  const labelLike = columns.filter(({ name, classes }) => {
     if (classes.length === 0 || classes.length > MOST_CLASSES) return false;
-    return TELLING_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")) || classes.some(isTellingValue);
+    return LABEL_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1 $2")) || classes.some(isClassName);
   });
   // Many a field is "normal" or not.
-  const plain = telling.findLast(({ classes }) => classes.length <= 2 && !classes.includes("normal"));
-  const likely = plain ?? telling.at(-1) ?? columns.findLast(({ classes }) => classes.length === 2);
-  return likely && { name: likely.name, isPlain: likely === plain, hasClassNames: likely.classes.some(isTellingValue) };
+  const plain = labelLike.findLast(({ classes }) => classes.length <= 2 && !classes.includes("normal"));
+  const likely = plain ?? labelLike.at(-1) ?? columns.findLast(({ classes }) => classes.length === 2);
+  return likely && { name: likely.name, isPlain: likely === plain, hasClassNames: likely.classes.some(isClassName) };
 }
 
 /** For a reader that keeps no sample of its cells: judges by the first rows that it made. */

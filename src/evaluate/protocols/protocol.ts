@@ -1,7 +1,7 @@
-import { describe } from "../features/refusal.js";
-import type { Label, Prediction } from "../index.js";
-import type { Rows } from "../streams/table.js";
-import type { ScoreSheet, Scores } from "./score-sheet.js";
+import { describe } from "../../features/refusal.js";
+import type { Label, Prediction } from "../../index.js";
+import type { Rows } from "../../streams/table.js";
+import type { ScoreSheet, Scores } from "../score-sheet.js";
 
 export interface EvaluationOptions {
   /** Rows in a chunk, for a learner of your own. Default 500. A `Classifier` has its own, which this may only repeat. */

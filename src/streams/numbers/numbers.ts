@@ -1,7 +1,7 @@
-import { truthOf } from "../features/truth.js";
+import { truthOf } from "../../features/truth.js";
+import { FileError, quote } from "../file-error.js";
+import type { Reading } from "../format-reader.js";
 import { parseAmount } from "./amounts.js";
-import { FileError, quote } from "./file-error.js";
-import type { Reading } from "./format-reader.js";
 
 const MISSING = /^(\??|#?n\/a|na|<na>|nan|null|\\N|#(div\/0|value|ref|num|null|spill|calc)!|#name\?)$/i;
 const NO_NUMBER = /^([-–—.]|--|none)$/i;

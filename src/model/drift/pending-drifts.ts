@@ -11,12 +11,12 @@ interface Awaited {
 }
 
 /** Changes that unlabelled rows have shown, and that their labels will show again. */
-export class Echoes {
+export class PendingDrifts {
   /** Observed rows whose labels may still come. */
   private backlog = 0;
   private awaited: Awaited[] = [];
 
-  /** `grace` is how many labelled rows past the backlog an echo may take. */
+  /** `grace` is how many labelled rows past the backlog a change may take to show again. */
   constructor(private readonly grace: number) {}
 
   get isAwaiting(): boolean {
