@@ -1,4 +1,5 @@
-// The build's plugins that keep the core small. docs/architecture.md says what each one saves.
+// The build's plugins that keep the core small. Gzipped, short member names save about 5 KB, Terser 2.3 KB, and
+// short kernel names 0.5 KB. A save must hold plain data, never an instance, since an instance's keys get shortened.
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { minify } from "terser";

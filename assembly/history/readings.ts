@@ -135,6 +135,7 @@ export function readPair(pair: usize, time: f64, early: f32, usual: f32, out: us
 /**
  * code = scale * ln(reading) + offset, rounded and held within a byte. For each four features, `plan` has the places of
  * their readings as i32, then their scales, then their offsets. It writes whole fours.
+ * One byte keeps a waiting event small, and the trees bin more coarsely anyway.
  */
 export function encode(readings: usize, plan: usize, count: i32, codes: usize): void {
   for (let feature = 0; feature < count; feature += 4, plan += 48) {

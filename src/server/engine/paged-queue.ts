@@ -1,6 +1,7 @@
 import type { IdQueue } from "../../events/ledger/id-queue.js";
 import { MemoryQueue } from "../../events/ledger/memory-queue.js";
 
+// Pages let a checkpoint write only what has changed.
 // The queue is a run of bytes that only grows at its end, stored in pages. An entry is its id's length as u16, its
 // record's length as i32, the id in UTF-16, and the record. One with a length of -1 removes its id.
 const PAGE_BYTES = 2 ** 14;

@@ -11,6 +11,8 @@ import { type Column, columnsOf, type Leaf, nodeOf } from "./schema.js";
 import { Selection } from "./selection.js";
 import { type Conversion, conversionOf } from "./values.js";
 
+// This folder uses hyparquet's inner modules, which is why package.json pins its version and the build bundles it.
+
 const BATCH_CELLS = 65_536;
 const MOST_BATCH_ROWS = 4096;
 /** A nested cell can hold thousands of fields. */

@@ -13,6 +13,10 @@ import { addMissingCodecs } from "./codecs.js";
 import { mendKafkajs } from "./mends.js";
 import { oauthBearer } from "./oauth.js";
 
+// kafkajs is plain JavaScript and has transactions. mends.ts and reader.ts reach inside it, so check both when its pinned
+// version changes. @platformatic/kafka 1.35, that client's last line for Node 20, is no replacement: there it reads no
+// Zstandard, and it has delivered a message of an aborted transaction.
+
 /** About 2.5 seconds in all, which rides out a change of leader. Past it a job starts again with a new client. */
 export const RETRY = { initialRetryTime: 20, multiplier: 2, retries: 7 };
 
