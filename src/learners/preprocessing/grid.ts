@@ -51,7 +51,6 @@ export class Grid {
     return this.denseCount + this.vocabulary.size;
   }
 
-  /** Edges come from a class-balanced sample, so that bins are fine where the rare rows lie. */
   fit(rows: Batch, { bins, sparseFeatures }: GridSize): this {
     const profile = new ColumnProfile(rows, SAMPLE_ROWS_PER_BIN * bins);
     const varying: number[] = [];
