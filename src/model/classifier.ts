@@ -1,18 +1,18 @@
 import type { Batch } from "../features/batch.js";
 import { Classes } from "../features/classes.js";
 import { Encoder } from "../features/encoder.js";
+import type { SeenKind } from "../features/field.js";
 import { describe } from "../features/refusal.js";
 import type { Columns, Label, Row, RowOf } from "../features/row.js";
 import { checkedColumns, RowList, type RowSource } from "../features/row-source.js";
-import { Schema, type SeenKind } from "../features/schema.js";
-import { isList } from "../features/sparse-writer.js";
+import { Schema } from "../features/schema.js";
 import { TextHasher } from "../features/text/hasher.js";
+import { isFloat64Array, isList, isRecord } from "../features/type-guards.js";
 import { sum } from "../math/arithmetic.js";
 import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { abandoned } from "../wasm/abandoned.js";
 import { Arena, scratch } from "../wasm/heap.js";
-import { Chunker } from "./chunker.js";
 import type { Decision } from "./decision/decision.js";
 import { migrate } from "./migrations/migrate.js";
 import { Notifier } from "./notifier.js";
@@ -34,8 +34,10 @@ import {
   withDefinition,
 } from "./options.js";
 import { type Explanation, type Prediction, Predictor } from "./predictor.js";
+import { savedBytes } from "./saved-bytes.js";
 import { Slicer } from "./slices.js";
 import type { Status } from "./status.js";
+import { Chunker } from "./training/chunker.js";
 
 export interface Internals {
   readonly encoder: Encoder;
@@ -119,11 +121,7 @@ export class Classifier {
   /** Takes the result of `save`, which need not be trusted: anything wrong with it throws. */
   static load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Classifier {
     const { onDrift, learners } = resolveLoadOptions(options);
-    const source = describe(bytes) === "a value of type ArrayBuffer" ? new Uint8Array(bytes) : bytes;
-    if (describe(source) !== "a value of type Uint8Array") {
-      throw new TypeError(`a saved model must be a Uint8Array or an ArrayBuffer, not ${describe(bytes)}`);
-    }
-    const saved = migrate(unpack(source as Uint8Array));
+    const saved = migrate(unpack(savedBytes(bytes)));
     if (!saved.at("events").isAbsent) throw new Error("this is a model of events; use EventClassifier.load");
     let model: Classifier;
     try {
@@ -171,7 +169,7 @@ export class Classifier {
     this.#checkCanLearn();
     this.#change(() => {
       this.#chunker.flush();
-      this.#chunker.backlog.finish();
+      this.#chunker.fitter.backlog.finish();
     });
   }
 
@@ -211,7 +209,7 @@ export class Classifier {
   /** The labels for the result of `predictColumns`, each as an index into `status().classes`. */
   decide(probabilities: Float64Array): Int32Array {
     this.#checkOpen();
-    if (describe(probabilities) !== "a value of type Float64Array") {
+    if (!isFloat64Array(probabilities)) {
       throw new TypeError(`probabilities must be a Float64Array, not ${describe(probabilities)}`);
     }
     const { length } = probabilities;
@@ -229,7 +227,7 @@ export class Classifier {
 
   status(): Status {
     this.#checkOpen();
-    const { tally, chunks, pending, decider, drift } = this.#chunker;
+    const { tally, chunks, pending, decider, drift, fitter } = this.#chunker;
     const { labels, names } = this.#classes;
     return {
       learner: this.options.learner,
@@ -244,7 +242,7 @@ export class Classifier {
       fields: Object.fromEntries(this.#schema.fields.map(({ name, kind }) => [name, kind as SeenKind])),
       drift: drift.status(),
       warnings: [...tally.warnings.messages, ...this.#schema.warnings.messages],
-      ...this.#chunker.status(),
+      ...fitter.learner.status(),
       bytes: this.#arena.bytes,
     };
   }
@@ -279,7 +277,7 @@ export class Classifier {
 
   #restore(saved: Saved): void {
     const metadata = saved.at("metadata");
-    metadata.check(describe(metadata.value) === "an object", "is not an object");
+    metadata.check(isRecord(metadata.value), "is not an object");
     this.#savedMetadata = metadata.value as Record<string, unknown>;
     this.#predictOnly = saved.at("predictOnly").flag();
     this.#hasher.asFormat1 = saved.at("readsAsFormat1").flag();
@@ -304,18 +302,18 @@ export class Classifier {
     const apply = this.#slicer.prepare(source, { labels, weights }, learn);
     this.#change(() => {
       apply();
-      if (source.count > 1) this.#chunker.backlog.finish();
+      if (source.count > 1) this.#chunker.fitter.backlog.finish();
     });
     this.#catchUpWhenIdle();
   }
 
   /** The timer holds the model, so that its memory is not freed under the backlog. */
   #catchUpWhenIdle(): void {
-    if (this.#timer !== undefined || this.#closed !== undefined || this.#chunker.backlog.isEmpty) return;
+    if (this.#timer !== undefined || this.#closed !== undefined || this.#chunker.fitter.backlog.isEmpty) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
       try {
-        this.#change(() => this.#chunker.backlog.step());
+        this.#change(() => this.#chunker.fitter.backlog.step());
       } catch {
         // The model is closed now, and its next call says why.
       }
