@@ -1,7 +1,7 @@
-import type { Classifier, DriftEvent } from "../index.js";
+import type { Classifier } from "../index.js";
+import { type DriftGroup, logDrifts } from "./drift-log.js";
 import { Timeline } from "./timeline.js";
 
-const LISTED_DRIFTS = 5;
 /** Drift is tested on no fewer rows at a time, so asking more often would only cost time. */
 const MIN_ROWS_BETWEEN_CHECKS = 100;
 
@@ -11,7 +11,7 @@ export class Recording {
   /** By the index of the actual class, then of the predicted one. */
   readonly confusion: Map<number | null, number>[] = [];
   drifts = 0;
-  readonly firstDrifts: { position: number; event: DriftEvent }[] = [];
+  readonly driftLog: DriftGroup[] = [];
   /** The position of the first scored row. */
   start: number | undefined;
   /** Of the last predicted row. */
@@ -50,8 +50,8 @@ export class Recording {
     const span = this.timeline.at(position);
     const { events, last } = this.#model.status().drift;
     if (events === this.drifts || last === null) return;
+    logDrifts(this.driftLog, { from: position, to: position, drifts: events - this.drifts, fields: last.fields });
     this.drifts = events;
     span.drift ??= position;
-    if (this.firstDrifts.length < LISTED_DRIFTS) this.firstDrifts.push({ position, event: last });
   }
 }

@@ -1,5 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { poolSpans } from "../../src/cli/report/pooling.js";
+import { logDrifts } from "../../src/evaluate/drift-log.js";
 import { csv, cwd, expectRefusal, jsonl, orders, parseLines, read, succeed, write } from "./workspace.js";
 
 write("orders.csv", csv(orders(300)));
@@ -37,6 +39,25 @@ test("one class, scored in a single short chunk, gives a page with no undefined 
   const rows = Array.from({ length: 11 }, (_, x) => ({ x, class: "only" }));
   succeed(`evaluate ${write("one.csv", csv(rows))} --learner naive-bayes --chunk 10 --report one.html`);
   expect(read("one.html").toString()).not.toMatch(/NaN|Infinity/);
+});
+
+test.each([
+  ["leaves a common class alone", [30, 20, 25], ["0-1:30", "1-2:20", "2-3:25"]],
+  ["gives the remainder to the last pool", [9, 0, 11, 15, 5, 0, 3], ["0-3:20", "3-7:23"]],
+  ["makes one pool of very few rows", [0, 1, 0, 0, 2, 0], ["0-6:3"]],
+  ["spreads no figure over an absence", [4, 0, 0, 0, 5, 60, 0, 0], ["0-1:4", "1-4:0", "4-8:65"]],
+])("pooling %s", (_, rareRows, pools) => {
+  expect(poolSpans(rareRows).map(({ start, end, rows }) => `${start}-${end}:${rows}`)).toEqual(pools);
+});
+
+test("the log of drifts stays short, and still places every drift and field", () => {
+  const positions = Array.from({ length: 1000 }, (_, i) => i * i);
+  const log = [];
+  for (const at of positions) logDrifts(log, { from: at, to: at, drifts: 1, fields: [at === 49 ? "once" : "often"] });
+  expect(log).toHaveLength(100);
+  expect(log.reduce((sum, { drifts }) => sum + drifts, 0)).toBe(1000);
+  for (const { from, to, drifts } of log) expect(positions.filter((at) => from <= at && at <= to)).toHaveLength(drifts);
+  expect(log[0].fields).toEqual(["often", "once"]);
 });
 
 test("a failed run leaves the earlier report, and no other file", () => {

@@ -45,21 +45,43 @@ export function line(points: readonly Point[], x: Axis, y: Axis): string {
     .join("");
 }
 
-export const stretched = (marks: Html): Html =>
+const stretched = (marks: Html): Html =>
   html`<svg viewBox="0 0 ${SIDE} ${SIDE}" preserveAspectRatio="none">${marks}</svg>`;
 
-export function xTicks(x: Axis): Html[] {
+function xTicks(x: Axis): Html[] {
   return x.ticks.map(
     ([value, label]) => html`<text class="x" x="${place(x, value) / 10}%" y="100%" dy="16">${label}</text>`,
   );
 }
 
-export function chart(title: string, note: Html | string, x: Axis, xName: string, y: Axis, marks: Html): Html {
+export function chart(
+  title: string,
+  note: Html | string,
+  x: Axis,
+  xName: string,
+  y: Axis,
+  marks: Html,
+  legend: Html | false = false,
+): Html {
   const yTicks = y.ticks.map(([value, label]) => {
     const top = `${(SIDE - place(y, value)) / 10}%`;
     return html`<line x2="100%" y1="${top}" y2="${top}"/><text class="y" x="-6" y="${top}" dy="4">${label}</text>`;
   });
-  return html`<figure><figcaption><h3>${title}</h3><p>${note}</p></figcaption><div class="plot">
+  return html`<figure><figcaption><h3>${title}</h3><p>${note}</p></figcaption>${legend}<div class="plot">
     <svg role="img" aria-label="${title}">${yTicks}${xTicks(x)}
     <text class="x" x="50%" y="100%" dy="32">${xName}</text>${stretched(marks)}</svg></div></figure>`;
+}
+
+/** Thin charts above one axis of rows, each with its own label. */
+export function stripChart(
+  title: string,
+  note: string,
+  x: Axis,
+  strips: readonly { label: Html; marks: Html }[],
+): Html {
+  const drawn = strips.map(
+    ({ label, marks }) => html`<div class="strip">${label}<svg aria-hidden="true">${stretched(marks)}</svg></div>`,
+  );
+  return html`<figure><figcaption><h3>${title}</h3><p>${note}</p></figcaption><div class="strips">${drawn}
+    <svg class="ruler" aria-hidden="true">${xTicks(x)}<text class="x" x="50%" dy="33">row</text></svg></div></figure>`;
 }

@@ -4,12 +4,15 @@ import { version } from "../../../package.json";
 import { SORTED_NOTE } from "../sorted/label-runs.js";
 import { decisionNote } from "../terminal/decision-note.js";
 import { count, whyUndefined } from "../terminal/results-table.js";
+import { driftChart, driftList } from "./drifts.js";
 import { Html, html, nameOf, shorten, theClass } from "./html.js";
+import { metricCharts } from "./metric-charts.js";
 import { probabilityCharts } from "./probability-charts.js";
 import type { Run, Setting } from "./run.js";
-import { legend, seriesStyle } from "./series.js";
-import { driftChart, driftList, metricCharts, sharesChart } from "./stream-charts.js";
+import { seriesStyle, switches } from "./series.js";
+import { sharesChart } from "./shares-chart.js";
 import { STYLE } from "./style.js";
+import { wrappingStyle } from "./table-layout.js";
 import { confusionMatrix, resultsTable, speedTable } from "./tables.js";
 
 /** One page that needs nothing else, and may load nothing else. */
@@ -23,7 +26,16 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
   const many = runs.length > 1;
   // Reports get passed on, and the folders above a file are no part of the result.
   const file = basename(setting.file);
-  const style = STYLE + seriesStyle(runs.length);
+  const results = resultsTable(runs);
+  const matrices = runs.map((run) => confusionMatrix(run, focus, runs.length));
+  const matrixWidth = Math.max(...matrices.map(({ width }) => width));
+  const style = [
+    STYLE,
+    seriesStyle(runs.length),
+    wrappingStyle("results", results.width),
+    wrappingStyle("matrix", matrixWidth),
+    `.matrices{--column:max(260px,${matrixWidth + 1}ch)}`,
+  ].join("");
   const hash = createHash("sha256").update(style).digest("base64");
   const policy = `default-src 'none'; style-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`;
   const subject = positive === null ? "are unweighted means over classes" : html`describe ${theClass(positive)}`;
@@ -32,9 +44,8 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
     setting.time === undefined
       ? "Each chunk was predicted before it was learned."
       : "Each event was scored from the events and labels that had come before it.";
-  const matrices = runs.map(
-    (run) =>
-      html`<figure><h3>${run.result.learner}</h3>${confusionMatrix(run, focus, runs.length)}${driftList(run)}</figure>`,
+  const byLearner = runs.map(
+    (run, i) => html`<figure><h3>${run.result.learner}</h3>${matrices[i].content}${driftList(run)}</figure>`,
   );
 
   return `${
@@ -48,16 +59,17 @@ export function reportPage(unordered: readonly Run[], setting: Setting): string 
     <p>${protocol} ${why === undefined ? html`Precision, recall, F1 and the two areas ${subject}.` : `Here ${why}.`}
     ${flaggedNote(first)} ${dailyNote(runs)}
     ${many && "Learners are in order of kappa, and the best of each column is bold."}
-    ${decisionNote(runs.map(({ options }) => options)) ?? false}</p>${resultsTable(runs)}
-    <div>${many && legend(runs)}
+    ${decisionNote(runs.map(({ options }) => options)) ?? false}</p>${results.content}
+    ${many && switches(runs)}
     <h2>Over time</h2>
     <p>A point covers ${count(first.recording.timeline.spanRows)} rows, and a gap is where a metric is undefined.
     The shaded rows at the start are not scored.
-    ${many ? "Ticked learners are in colour, the others in grey." : first.recording.drifts > 0 && "Dashed lines mark drift."}</p>
+    ${many ? "Press a learner's name above any chart to draw it in colour or in grey." : first.recording.drifts > 0 && "Dashed lines mark drift."}</p>
     <div class="grid">${metricCharts(runs, focus)}${sharesChart(first, focus)}${driftChart(runs)}</div>
-    <h2>Probabilities</h2><div class="grid tall">${probabilityCharts(runs, focus)}</div></div>
-    <h2>Confusion and drift, by learner</h2><p>Counts of scored rows, shaded by their share of the actual class.</p>
-    <div class="grid ${Object.keys(classes).length > 3 ? "wide" : "narrow"}">${matrices}</div>
+    <h2>Probabilities</h2><div class="grid tall">${probabilityCharts(runs, focus)}</div>
+    <h2>Confusion and drift, by learner</h2>
+    <p>The scored rows of each actual class, counted by what they were predicted as, and shaded by their share.</p>
+    <div class="grid matrices">${byLearner}</div>
     <h2>Speed</h2><p>Time in the learner, predicting and learning, without reading the file.
     ${many && "Learners that run together share the warm-up of common code."}</p>${speedTable(runs)}
     <h2>Options</h2>${runs.map(optionsLine)}
@@ -79,8 +91,10 @@ function dailyNote(runs: readonly Run[]): Html | false {
 }
 
 function optionsLine({ options: { learner, fields, chunkSize, seed, positive, ...own } }: Run): Html {
-  const settings = Object.entries(own).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  return html`<p><b>${learner}</b>: ${settings.map((setting) => shorten(setting)).join(", ")}</p>`;
+  // With spaces, so that a line need not break inside a number.
+  const spaced = (value: unknown): string => JSON.stringify(value ?? null, null, 1).replace(/\n */g, " ");
+  const settings = Object.entries(own).map(([key, value]) => `${key}=${spaced(value)}`);
+  return html`<details><summary>${learner}</summary><p>${settings.join(", ")}</p></details>`;
 }
 
 function facts({ result }: Run, { labelColumn, ignored, time, entities, chunkSize, delay, seed }: Setting): Html {

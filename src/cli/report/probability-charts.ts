@@ -3,7 +3,7 @@ import { MIN_RANKED_ROWS } from "../../evaluate/score-sheet.js";
 import { axis, chart, line, SIDE } from "./chart.js";
 import { type Html, html, theClass } from "./html.js";
 import type { Run } from "./run.js";
-import { layers } from "./series.js";
+import { layers, legend } from "./series.js";
 
 const UNIT = axis(0, 1);
 
@@ -26,6 +26,7 @@ export function probabilityCharts(runs: readonly Run[], focus: string | null): H
       "recall",
       UNIT,
       layers(precisions),
+      legend(runs),
     ),
     chart(
       "Calibration",
@@ -34,6 +35,7 @@ export function probabilityCharts(runs: readonly Run[], focus: string | null): H
       "predicted probability",
       UNIT,
       html`<path class="ideal" d="M0,${SIDE} ${SIDE},0"/>${layers(calibrations)}`,
+      legend(runs),
     ),
   ];
 }

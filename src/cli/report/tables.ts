@@ -3,6 +3,7 @@ import { count, FLAGGED_HEADING, tableCells } from "../terminal/results-table.js
 import { type Html, html, nameOf, shorten } from "./html.js";
 import type { Run } from "./run.js";
 import { swatch } from "./series.js";
+import { type Table, widthOf } from "./table-layout.js";
 
 const LOWER_IS_BETTER = ["log loss", "Brier"];
 const MATRIX_CLASSES = 10;
@@ -10,9 +11,13 @@ const MATRIX_CLASSES = 10;
 const MATRIX_CELLS = 1800;
 /** Names that need more than this, side by side, are numbered above the columns. */
 const HEADING_CHARACTERS = 40;
+/** A longer name is left to wrap beside its line, and its number stands for it in a cell. */
+const NAME_CHARACTERS = 16;
+const SWATCH_WIDTH = 4;
+const CORNER = "predicted →";
 const LISTED_MISTAKES = 3;
 
-export function resultsTable(runs: readonly Run[]): Html {
+export function resultsTable(runs: readonly Run[]): Table {
   const [headings, ...rows] = tableCells(runs.map(({ result }) => result));
   const numberIn = (cell: string) => Number(cell.replaceAll(",", ""));
   const best = headings.map((heading, column) => {
@@ -22,13 +27,16 @@ export function resultsTable(runs: readonly Run[]): Html {
     return LOWER_IS_BETTER.includes(heading) ? Math.min(...values) : Math.max(...values);
   });
   const lines = rows.map(([learner, ...figures], i) => {
-    const cells = figures.map((figure, k) =>
-      numberIn(figure) === best[k + 1] ? html`<td><b>${figure}</b></td>` : html`<td>${figure}</td>`,
-    );
+    const cells = figures.map((figure, k) => {
+      const shown = numberIn(figure) === best[k + 1] ? html`<b>${figure}</b>` : figure;
+      return html`<td data-heading="${headings[k + 1]}">${shown}</td>`;
+    });
     return html`<tr><th scope="row">${swatch(i)}${learner}</th>${cells}</tr>`;
   });
-  return html`<div class="scroll" tabindex="0"><table class="results">
+  const content = html`<div class="room"><table class="results">
     <tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr>${lines}</table></div>`;
+  const columns = headings.map((heading, column) => [...heading.split(" "), ...rows.map((cells) => cells[column])]);
+  return { content, width: SWATCH_WIDTH + widthOf(columns) };
 }
 
 export function speedTable(runs: readonly Run[]): Html {
@@ -39,11 +47,11 @@ export function speedTable(runs: readonly Run[]): Html {
       <td class="bar"><svg class="s${i}" aria-hidden="true"><rect width="${width}%" height="100%"/></svg></td>
       <td>${count(speeds[i])} rows/s</td><td>${result.seconds.toFixed(2)} s</td></tr>`;
   });
-  return html`<div class="scroll"><table class="speed">${lines}</table></div>`;
+  return html`<table class="speed">${lines}</table>`;
 }
 
 /** The commonest classes and the one in focus have a line each. The rest share one. */
-export function confusionMatrix({ sheet, recording }: Run, focus: string | null, learners: number): Html {
+export function confusionMatrix({ sheet, recording }: Run, focus: string | null, learners: number): Table {
   const present = sheet.present().reverse();
   const limit = Math.max(2, Math.min(MATRIX_CLASSES, Math.floor(Math.sqrt(MATRIX_CELLS / learners)) - 1));
   const others = present.filter(({ name }) => name !== focus);
@@ -60,22 +68,27 @@ export function confusionMatrix({ sheet, recording }: Run, focus: string | null,
     }
   }
   const numbered = named.some(({ name }) => name.length * named.length > HEADING_CHARACTERS);
-  const headings = [...named.map(({ name }, i) => (numbered ? `#${i + 1}` : nameOf(name))), "other", "none"];
+  const names = [...named.map(({ name }) => shorten(name)), "other", "none"];
+  const headings = names.map((name, i) => (numbered && i < other ? `#${i + 1}` : name));
+  const cellHeadings = names.map((name, i) => `as ${name.length > NAME_CHARACTERS ? headings[i] : name}`);
   const isShown = (_: unknown, column: number) => column < other || counts.some((cells) => cells[column] > 0);
   const lines = counts.slice(0, rest.size > 0 ? undefined : other).map((cells, i) => {
     const total = cells.reduce((sum, rows) => sum + rows, 0);
     const shaded = cells.map((rows, column) => {
       if (rows === 0) return html`<td>0</td>`;
       const kind = column !== i ? "miss" : i === other ? "mixed" : "hit";
-      return html`<td class="${kind} h${Math.round(4 * Math.sqrt(rows / total))}">${count(rows)}</td>`;
+      return html`<td class="${kind} h${Math.round(4 * Math.sqrt(rows / total))}" data-heading="${cellHeadings[column]}">${count(rows)}</td>`;
     });
-    const name = i === other ? `${rest.size} other classes` : shorten(named[i].name);
+    const name = i === other ? `${rest.size} other classes` : names[i];
     const number = numbered && i < other && `#${i + 1} `;
-    return html`<tr><th scope="row" title="${name}">${number}<bdi>${name}</bdi></th>${shaded.filter(isShown)}</tr>`;
+    return html`<tr><th scope="row">${number}<bdi>${name}</bdi></th>${shaded.filter(isShown)}</tr>`;
   });
-  const top = headings.filter(isShown).map((heading) => html`<th scope="col">${heading}</th>`);
-  return html`<div class="scroll"><table class="matrix"><tr><td>predicted →<br>actual ↓</td>${top}</tr>${lines}</table></div>
+  const top = headings.filter(isShown).map((heading) => html`<th scope="col"><bdi>${heading}</bdi></th>`);
+  const content = html`<div class="room"><table class="matrix"><tr><td>${CORNER}<br>actual ↓</td>${top}</tr>${lines}</table></div>
     ${rest.size > 0 && commonestMistakes(present, recording.confusion)}`;
+  const side = [CORNER, ...names.map((name, i) => `${numbered ? headings[i] : ""} ${name}`.slice(0, NAME_CHARACTERS))];
+  const columns = headings.map((heading, column) => [heading, ...counts.map((cells) => count(cells[column]))]);
+  return { content, width: widthOf([side, ...columns.filter(isShown)]) };
 }
 
 /** Over all classes, since the matrix hides what happens among the rest. */
