@@ -8,14 +8,32 @@ import { text as readText } from "node:stream/consumers";
 import { Classifier } from "skewstream";
 
 /** @typedef {{ id: string, text: string, label: string, reviewed: boolean }} Comment */
-/** @typedef {{ status: number, body?: string }} Reply */
+/** @typedef {{ status: number, body?: string, location?: string }} Reply */
 
 const MAX_BODY_BYTES = 10_000;
+const HEAD = `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>Comments</title><style>p { overflow-wrap: anywhere }</style>`;
+const NOTICES = new Map([
+  ["held", "Your comment waits for a moderator."],
+  ["empty", "The comment is empty."],
+  ["long", "That is too long."],
+  ["gone", "That comment no longer waits for review."],
+]);
 const [folder = "comment-data", port = "3000"] = process.argv.slice(2);
-const [modelFile, commentsFile] = [join(folder, "spam.skew"), join(folder, "comments.json")];
-const moderation = `/moderate/${randomUUID()}`; // This secret address stands in for your own log-in.
+const [modelFile, commentsFile, secretFile] = ["spam.skew", "comments.json", "secret"].map((name) =>
+  join(folder, name),
+);
+
+/** Renames, so that a crash leaves no half file. @type {(file: string, data: string | Uint8Array) => void} */
+const replaceFile = (file, data) => {
+  writeFileSync(`${file}.new`, data, { flush: true, mode: 0o600 });
+  renameSync(`${file}.new`, file);
+};
 
 mkdirSync(folder, { recursive: true });
+// This secret address stands in for your own log-in. Delete the file to get a new one.
+if (!existsSync(secretFile)) replaceFile(secretFile, randomUUID());
+const moderation = `/moderate/${readFileSync(secretFile, "utf8").trim()}`;
 // Moderators give few labels, so small chunks let a correction count soon.
 const model = existsSync(modelFile)
   ? Classifier.load(readFileSync(modelFile))
@@ -23,11 +41,8 @@ const model = existsSync(modelFile)
 /** @type {Comment[]} */
 const comments = existsSync(commentsFile) ? JSON.parse(readFileSync(commentsFile, "utf8")) : [];
 
-/** Renames, so that a crash leaves no half file. @type {(file: string, data: string | Uint8Array) => void} */
-const replaceFile = (file, data) => {
-  writeFileSync(`${file}.new`, data, { flush: true });
-  renameSync(`${file}.new`, file);
-};
+/** Answers a form, so that a reload does not post it again. @type {(path: string, notice?: string) => Reply} */
+const redirect = (path, notice) => ({ status: 303, location: notice ? `${path}?notice=${notice}` : path });
 /** @type {(text: string) => import("skewstream").Row} */
 const toRow = (text) => ({ text, links: text.match(/https?:\/\//g)?.length ?? 0 });
 /** @type {(comment: Comment) => string} */
@@ -46,11 +61,11 @@ const routes = {
   },
   "POST /": (form) => {
     const text = form.get("text")?.trim();
-    if (!text) return { status: 400, body: "The comment is empty." };
+    if (!text) return redirect("/", "empty");
     const label = String(model.predict(toRow(text)).label ?? "unsure"); // It is null before any learning.
     comments.push({ id: randomUUID(), text, label, reviewed: false });
     replaceFile(commentsFile, JSON.stringify(comments));
-    return label === "ham" ? { status: 303 } : { status: 202, body: "Your comment waits for a moderator." };
+    return label === "ham" ? redirect("/") : redirect("/", "held");
   },
   [`GET ${moderation}`]: () => {
     const forms = comments.filter(({ reviewed }) => !reviewed).map(reviewForm);
@@ -59,33 +74,40 @@ const routes = {
   [`POST ${moderation}`]: (form) => {
     const comment = comments.find(({ id, reviewed }) => id === form.get("id") && !reviewed);
     const label = form.get("label");
-    if (!comment) return { status: 404, body: "No such comment waits for review." };
+    if (!comment) return redirect(moderation, "gone");
     if (label !== "ham" && label !== "spam") return { status: 400, body: "The label must be ham or spam." };
     model.learn(toRow(comment.text), label);
     Object.assign(comment, { label, reviewed: true });
     replaceFile(modelFile, model.save());
     replaceFile(commentsFile, JSON.stringify(comments));
-    return { status: 303 };
+    return redirect(moderation);
   },
 };
 
 /** @type {(request: import("node:http").IncomingMessage) => Promise<Reply>} */
 const answer = async (request) => {
-  const route = routes[`${request.method} ${request.url}`];
+  const [path, query] = String(request.url).split("?");
+  const route = routes[`${request.method} ${path}`];
   if (!route) return { status: 404, body: "No such page." };
   if (request.headers["transfer-encoding"]) return { status: 411, body: "Send a Content-Length." };
-  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) return { status: 413, body: "That is too long." };
-  return route(new URLSearchParams(await readText(request)));
+  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) return redirect(path, "long");
+  const reply = route(new URLSearchParams(await readText(request)));
+  const notice = NOTICES.get(new URLSearchParams(query).get("notice") ?? "");
+  return notice ? { ...reply, body: `<p role="status">${notice}</p>${reply.body ?? ""}` } : reply;
 };
 
 const server = createServer(async (request, response) => {
-  const { status, body = "" } = await answer(request).catch((error) => {
+  const {
+    status,
+    body = "",
+    location,
+  } = await answer(request).catch((error) => {
     console.error(error);
-    return { status: 500, body: "Something went wrong." };
+    return /** @type {Reply} */ ({ status: 500, body: "Something went wrong." });
   });
-  if (status === 303) response.setHeader("location", request.url ?? "/");
+  if (location) response.setHeader("location", location);
   response.writeHead(status, { "content-type": "text/html; charset=utf-8" });
-  response.end(`<!doctype html><html lang="en"><title>Comments</title>${body}`);
+  response.end(HEAD + body);
 }).listen(Number(port), "127.0.0.1", () => {
   const url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
   console.log(`Comment at ${url}/ and moderate at ${url}${moderation}`);

@@ -6,6 +6,7 @@ import { launchChromium } from "./chromium.js";
 const MODEL = "/v1/models/comments";
 const OWNER = { authorization: "Bearer owner" };
 const REFRESH_MS = 30_000;
+const TIMEOUT_MS = 10_000;
 
 const site = await createServer({
   root: "examples/snapshot-page",
@@ -59,6 +60,39 @@ test("classifies as the server does, follows its model by ETag, and goes on with
   await server.stop();
   await page.clock.fastForward(REFRESH_MS);
   await says("Could not get the model");
+  expect(await classify("Win a prize")).toMatch(/^spam/);
+});
+
+test("gives up on a server that hangs, says which model still answers, and recovers", async () => {
+  const { server, page, load, says } = await open();
+  const status = () => page.locator("#status").textContent();
+  const oldModel = `Answers still come from the model loaded from ${server.url}${MODEL} at`;
+  await load();
+  await says("Loaded a model of 4 rows");
+
+  await page.route("**/snapshot?*", () => {});
+  await Promise.all([page.waitForRequest("**/snapshot?*"), page.clock.fastForward(REFRESH_MS)]);
+  await page.clock.fastForward(TIMEOUT_MS);
+  await says("no answer in 10 seconds");
+  expect(await status()).toContain(oldModel);
+
+  await load();
+  await says("Loading");
+  await page.unrouteAll();
+  await load();
+  await says("up to date");
+});
+
+test("after a failed load of another model, says that the old one answers", async () => {
+  const { server, page, load, says, classify } = await open();
+  await load();
+  await says("Loaded a model of 4 rows");
+  await page.getByLabel("Model").fill(`${server.url}/v1/models/absent`);
+  await load();
+  await says("Could not get the model");
+  expect(await page.locator("#status").textContent()).toContain(
+    `still come from the model loaded from ${server.url}${MODEL} at`,
+  );
   expect(await classify("Win a prize")).toMatch(/^spam/);
 });
 

@@ -1,36 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { expect, onTestFinished, test } from "vitest";
-import { newDirectory } from "../server/running.js";
+import { expect, test } from "vitest";
+import { startApp } from "./comment-app.js";
 
-async function startApp(folder = newDirectory()) {
-  const child = spawn(process.execPath, ["examples/comment-spam.js", folder, "0"], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const closed = once(child, "close");
-  const kill = async () => {
-    child.kill("SIGKILL");
-    await closed;
-  };
-  onTestFinished(kill);
-  const [line] = await once(createInterface(child.stdout), "line");
-  const [home, moderation] = line.match(/http:\S+/g);
-  const read = async (url) => (await fetch(url)).text();
-  const send = async (url, fields) =>
-    (await fetch(url, { method: "POST", body: new URLSearchParams(fields), redirect: "manual" })).status;
-  const post = (text) => send(home, { text });
-  /** Posts a comment, and labels it as a moderator. */
-  const teach = async (text, label) => {
-    await post(text);
-    const [, id] = [...(await read(moderation)).matchAll(/name="id"\s+value="(.+?)"/g)].at(-1);
-    expect(await send(moderation, { id, label })).toBe(303);
-    return id;
-  };
-  return { folder, home, moderation, read, send, post, teach, kill };
-}
-
-const [PUBLISHED, HELD] = [303, 202];
+const [PUBLISHED, HELD] = ["/", "/?notice=held"];
 
 test("learns from moderators, and keeps the model and the comments through a kill", async () => {
   const first = await startApp();
@@ -72,9 +43,9 @@ test("shows comments as text", async () => {
 test("refuses bad requests, and learns a comment once", async () => {
   const app = await startApp();
   const id = await app.teach("Thanks", "ham");
-  expect(await app.send(app.moderation, { id, label: "spam" })).toBe(404);
-  expect(await app.post(" ")).toBe(400);
-  expect(await app.post("long ".repeat(2001))).toBe(413);
+  expect(await app.send(app.moderation, { id, label: "spam" })).toMatch(/notice=gone$/);
+  expect(await app.post(" ")).toBe("/?notice=empty");
+  expect(await app.post("long ".repeat(2001))).toBe("/?notice=long");
   const unsized = await fetch(app.home, { method: "POST", body: new Blob(["text=hi"]).stream(), duplex: "half" });
   expect(unsized.status).toBe(411);
   expect((await fetch(`${app.home}moderate/`)).status).toBe(404);
