@@ -18,7 +18,7 @@ export async function startBroker(options) {
 }
 
 /** The servers, and a user's clients, of one prefix. */
-export function deployment(broker, prefix, partitions = 3) {
+export function newDeployment(broker, prefix, partitions = 3) {
   const topic = (role) => `${prefix}.${role}`;
   /** A client of its own each time, so that none outlives a broker. */
   const withClient = async (use) => {

@@ -5,10 +5,10 @@ import { shortOrSoak } from "../soak.js";
 import {
   areEqual,
   batchOf,
-  deployment,
   eventually,
   labelOf,
   metric,
+  newDeployment,
   rowOf,
   startBroker,
   trainedOn,
@@ -22,12 +22,12 @@ const HOME = homeOf("orders", { name: "labels", partitions: 3 });
 const COMPACT_AT_ONCE = { "cleanup.policy": "compact", "segment.ms": 1000, "min.cleanable.dirty.ratio": 0.01 };
 
 /** What one process makes of the model's partition of the labels topic, written without the trainer's code. */
-async function replay(site) {
+async function replay(deployment) {
   const remembered = new Map();
   const learned = new Set();
   const batches = [];
-  const messages = await site.read("labels");
-  const uploads = await site.read("uploads");
+  const messages = await deployment.read("labels");
+  const uploads = await deployment.read("uploads");
   const uploaded = ({ key }) => uploads.flatMap((part) => (part.key === key && part.value) || []).join("");
   for (const message of messages) {
     if (message.partition !== HOME) continue;
@@ -49,9 +49,9 @@ async function replay(site) {
 }
 
 test("three processes under load outlive a trainer, a scorer and the broker", { timeout: 300_000 }, async () => {
-  const site = deployment(broker, "chaos");
-  for (const role of ["snapshots", "ids"]) await site.createTopic(role, COMPACT_AT_ONCE);
-  const servers = await Promise.all([site.start(), site.start(), site.start()]);
+  const deployment = newDeployment(broker, "chaos");
+  for (const role of ["snapshots", "ids"]) await deployment.createTopic(role, COMPACT_AT_ONCE);
+  const servers = await Promise.all([deployment.start(), deployment.start(), deployment.start()]);
   expect((await servers[0].request("PUT", PATH, OPTIONS)).status).toBe(201);
 
   let isLoading = true;
@@ -97,7 +97,7 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
     repeat(async () => {
       const { ids, ...batch } = take(5);
       const astray = { key: "orders", partition: (HOME + 1) % 3, value: { version: 1, type: "learn", ...batch } };
-      await site.produce("labels", [astray]).then(
+      await deployment.produce("labels", [astray]).then(
         () => acknowledged.push(...ids),
         () => ids.map((id) => unsure.add(id)),
       );
@@ -105,7 +105,7 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
     repeat(async () => {
       const { ids } = take(30);
       const messages = ids.map((id) => ({ value: { version: 1, model: "orders", id, row: rowOf(id) } }));
-      await site.produce("events", messages).then(
+      await deployment.produce("events", messages).then(
         () => events.push(...ids),
         () => undefined,
       );
@@ -119,7 +119,7 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   const replace = async (victims) => {
     for (const victim of victims) servers.splice(servers.indexOf(victim), 1);
     await Promise.all(victims.map((victim) => victim.stop("SIGKILL")));
-    servers.push(...(await Promise.all(victims.map(() => site.start()))));
+    servers.push(...(await Promise.all(victims.map(() => deployment.start()))));
     await learnsOn();
   };
   const findTrainer = () => trainerOf(servers, HOME);
@@ -160,7 +160,7 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   await load;
 
   await eventually(async () => {
-    const answered = new Set((await site.read("predictions")).map(({ value }) => JSON.parse(value).id));
+    const answered = new Set((await deployment.read("predictions")).map(({ value }) => JSON.parse(value).id));
     expect(events.filter((id) => !answered.has(id))).toEqual([]);
   });
   const late = { ids: events.slice(0, 500), labels: events.slice(0, 500).map(labelOf) };
@@ -168,7 +168,7 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   acknowledged.push(...late.ids);
 
   const expected = await eventually(async () => {
-    const replayed = await replay(site);
+    const replayed = await replay(deployment);
     const learned = new Set(replayed.rows);
     expect(acknowledged.filter((n) => !learned.has(n))).toEqual([]);
     for (const { request } of servers)
@@ -178,8 +178,8 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   expect(expected.rows.filter((n) => !unsure.has(n))).toHaveLength(acknowledged.length);
   expect(new Set(expected.rows).size).toBe(expected.rows.length);
   expect(expected.save.length).toBeGreaterThan(100_000);
-  expect(await site.read("dead-letters")).toEqual([]);
-  const stored = (await site.read("snapshots")).filter(({ partition }) => partition === HOME);
+  expect(await deployment.read("dead-letters")).toEqual([]);
+  const stored = (await deployment.read("snapshots")).filter(({ partition }) => partition === HOME);
   expect(stored[0].offset, "compaction has run").toBeGreaterThan(0);
   expect(await Promise.all(servers.map(({ stop }) => stop()))).toEqual([0, 0, 0]);
 });

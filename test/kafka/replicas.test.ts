@@ -8,9 +8,9 @@ import { testConformance } from "../conformance/suite.js";
 import {
   areEqual,
   batchOf,
-  deployment,
   eventually,
   metric,
+  newDeployment,
   rowOf,
   startBroker,
   trainedOn,
@@ -18,8 +18,8 @@ import {
 } from "./cluster.js";
 
 const broker = await startBroker({ properties: { "message.max.bytes": 100_000 } });
-const site = deployment(broker, "shop");
-const [one, other] = await Promise.all([site.start(), site.start()]);
+const deployment = newDeployment(broker, "shop");
+const [one, other] = await Promise.all([deployment.start(), deployment.start()]);
 const QUICK = { learner: "naive-bayes", chunkSize: 10 };
 const home = (name) => homeOf(name, { name: "labels", partitions: 3 });
 const learning = (key, batch, more) => ({ key, value: { version: 1, type: "learn", ...batch }, ...more });
@@ -34,7 +34,7 @@ let starting: Promise<unknown> = Promise.resolve();
 
 /** A deployment of its own, with a model. One starts at a time, since a broker that is swamped seems to be away. */
 function deploy(prefix, options, { servers = 1, partitions = 1 } = {}) {
-  const own = deployment(broker, prefix, partitions);
+  const own = newDeployment(broker, prefix, partitions);
   const started = starting.then(async () => {
     const running = await Promise.all(Array.from({ length: servers }, () => own.start()));
     return { own, servers: running, path: await create("orders", options, running[0]) };
@@ -44,7 +44,7 @@ function deploy(prefix, options, { servers = 1, partitions = 1 } = {}) {
 }
 
 const learnedBy = async (path, server = other) => (await server.request("GET", path)).body.learned;
-const lettersOf = async (key) => (await site.read("dead-letters")).filter((letter) => letter.key === key);
+const lettersOf = async (key) => (await deployment.read("dead-letters")).filter((letter) => letter.key === key);
 
 describe("the routes", () => {
   test("what one replica is told, another knows", async () => {
@@ -133,7 +133,7 @@ describe("the routes", () => {
 describe("a user's producer", () => {
   test("a label in any partition is learned once", async () => {
     const path = await create("astray");
-    await site.produce(
+    await deployment.produce(
       "labels",
       [0, 1, 2].map((partition) => learning("astray", { ...batchOf(0, 5), ids: undefined }, { partition })),
     );
@@ -142,11 +142,14 @@ describe("a user's producer", () => {
 
   test("labels of aborted transactions are not learned, however those overlap", async () => {
     const path = await create("aborted");
-    await site.withClient(async (kafka) => {
+    await deployment.withClient(async (kafka) => {
       const begin = async (transactionalId) => (await openProducer(kafka, { transactionalId })).transaction();
       const [outer, inner, kept] = await Promise.all(["outer", "inner", "kept"].map(begin));
       const send = (to, first, count) =>
-        to.send({ topic: site.topic("labels"), messages: [site.encode(learning("aborted", batchOf(first, count)))] });
+        to.send({
+          topic: deployment.topic("labels"),
+          messages: [deployment.encode(learning("aborted", batchOf(first, count)))],
+        });
       await send(outer, 0, 1);
       await send(inner, 10, 2);
       await send(kept, 20, 4);
@@ -178,7 +181,7 @@ describe("a user's producer", () => {
       ],
     ];
     const partition = home("mixed");
-    await site.produce("labels", [
+    await deployment.produce("labels", [
       ...bad.map(([value]) => ({ key: "mixed", value })),
       learning("nobody", batchOf(0, 1)),
       learning("no name", batchOf(0, 1), { partition }),
@@ -209,7 +212,7 @@ describe("a user's producer", () => {
       partition: 1,
       value: { version: 1, model: "scored", id, row: rowOf(id), ...more },
     });
-    await site.produce("events", [
+    await deployment.produce("events", [
       event(50),
       event(51, { row: { a: { indices: [-1], values: [1] } } }),
       event(52, { model: "nobody" }),
@@ -218,7 +221,7 @@ describe("a user's producer", () => {
     ]);
     const model = Classifier.load(trainedOn(QUICK, [batch]));
     await eventually(async () => {
-      const written = (await site.read("predictions")).map(({ key, partition, value }) => [
+      const written = (await deployment.read("predictions")).map(({ key, partition, value }) => [
         key,
         partition,
         JSON.parse(value),
@@ -250,9 +253,9 @@ describe("a user's producer", () => {
     await one.request("POST", `${path}/learn`, first);
     for (const server of [one, other]) await learnedBy(path, server);
     const event = (id) => ({ key: "audited", value: { version: 1, model: "audited", id, row: rowOf(id) } });
-    await site.produce("events", ids.map(event));
+    await deployment.produce("events", ids.map(event));
     const written = await eventually(async () => {
-      const found = (await site.read("predictions")).filter(({ key }) => key === "audited");
+      const found = (await deployment.read("predictions")).filter(({ key }) => key === "audited");
       expect(found).toHaveLength(40);
       return found.map(({ value }) => JSON.parse(value));
     });
@@ -270,14 +273,16 @@ describe("a user's producer", () => {
   test("messages may be compressed in any of Kafka's ways", async () => {
     const path = await create("packed");
     const compress = (value) =>
-      site.withAdmin((admin) =>
+      deployment.withAdmin((admin) =>
         admin.alterConfigs({
-          resources: [{ type: 2, name: site.topic("labels"), configEntries: [{ name: "compression.type", value }] }],
+          resources: [
+            { type: 2, name: deployment.topic("labels"), configEntries: [{ name: "compression.type", value }] },
+          ],
         }),
       );
     for (const [at, codec] of ["gzip", "snappy", "lz4", "zstd", "producer"].entries()) {
       await compress(codec);
-      await site.produce("labels", [learning("packed", batchOf(1_500 * at, 1_500))]);
+      await deployment.produce("labels", [learning("packed", batchOf(1_500 * at, 1_500))]);
       expect(await learnedBy(path)).toBe(1_500 * (at + 1));
     }
   });
@@ -413,17 +418,17 @@ describe("a deployment", { timeout: 180_000 }, () => {
   });
 
   test("topics that would lose data are refused", async () => {
-    const uncompacted = deployment(broker, "uncompacted", 1);
+    const uncompacted = newDeployment(broker, "uncompacted", 1);
     await uncompacted.createTopic("snapshots", {});
     await expect(uncompacted.start()).rejects.toThrow("uncompacted.snapshots needs cleanup.policy=compact");
-    const uneven = deployment(broker, "uneven", 1);
+    const uneven = newDeployment(broker, "uneven", 1);
     await uneven.createTopic("ids", { "cleanup.policy": "compact" }, 2);
     await expect(uneven.start()).rejects.toThrow("uneven.ids has 2 partitions");
   });
 
   // Last, since the cluster keeps the second broker on its list.
   test("a replica keeps up when its topics move to another broker, or grow", { timeout: 150_000 }, async () => {
-    const own = deployment(broker, "moved", 1);
+    const own = newDeployment(broker, "moved", 1);
     await own.createTopic("predictions", { "cleanup.policy": "compact" });
     const [server, second] = await Promise.all([own.start(), Broker.start({ beside: broker })]);
     onTestFinished(() => second.remove());
