@@ -1,26 +1,27 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, cwd, write } from "../cli/workspace.js";
+import { Classifier } from "../../src/index.js";
 import { corpusMails } from "../mail/corpus.js";
-
-const guide = readFileSync("docs/mail.md", "utf8");
-const block = (language: string) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s").exec(guide)[1];
-const run = (program: string, ...words: string[]) => execFileSync(program, words, { cwd, encoding: "utf8" });
+import { openGuide } from "./guide.js";
 
 test("the mail guide's commands and code run as written, on real mail", () => {
-  for (const folder of ["node_modules", "Junk"]) mkdirSync(join(cwd, folder));
-  symlinkSync(resolve("."), join(cwd, "node_modules", "skewstream"));
+  const { cwd, take, takeAll, shell, node } = openGuide("docs/guides/filter-mail.md");
   const [fresh, ...spam] = corpusMails("spam-1", 61);
-  write("new.eml", fresh);
-  for (const [index, mail] of spam.entries()) write(`Junk/${index}`, mail);
   const ham = corpusMails("easy-ham-1", 120).filter((mail) => mail.toString().startsWith("From "));
-  write("Inbox.mbox", Buffer.concat(ham));
+  mkdirSync(join(cwd, "Junk"));
+  for (const [index, mail] of spam.entries()) writeFileSync(join(cwd, "Junk", `${index}`), mail);
+  writeFileSync(join(cwd, "Inbox.mbox"), Buffer.concat(ham));
+  writeFileSync(join(cwd, "new.eml"), fresh);
+  const trained = spam.length + ham.length;
 
-  const printed = run("sh", "-ec", block("sh").replaceAll("npx skewstream", `"${process.execPath}" "${CLI}"`));
-  expect(printed).toContain("avg prec");
-  expect(printed).toContain(`${spam.length + ham.length} rows learned`);
-  expect(printed).toContain('{"label":"spam"');
-  expect(run(process.execPath, write("filter.mjs", block("js")))).toMatch(/^spam \[/);
+  expect(shell(take("sh"))).toMatch(/precision +recall/);
+  const printed = shell(take("sh"));
+  expect(printed).toContain(`${trained} rows learned`);
+  expect(printed).toContain('{"label":"spam","probabilities":');
+  expect(shell(take("sh"))).toMatch(/precision +recall/);
+
+  expect(node(takeAll("js").join(""))).toMatch(/^spam \d\S*\n0\.8\n(\w+ .+ -?\d+\.\d\d\n){3}ham\n$/);
+  const restarted = Classifier.load(readFileSync(join(cwd, "mail.model")));
+  expect(restarted.status()).toMatchObject({ learned: trained + 1, threshold: 0.8 });
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { EventClassifier } from "../../src/events/index.js";
 import { openGuide } from "./guide.js";
 
 test("the payments guide's commands and code run as written, on a shorter log", () => {
@@ -16,4 +17,7 @@ test("the payments guide's commands and code run as written, on a shorter log", 
   const printed = node(takeAll("js").join(""));
   expect(printed).toMatch(/^(fraud|fine) \d\S*\nlearned\ncorrected\n/);
   expect(printed).toMatch(/^(card|merchant|device)\b/m);
+  const restarted = EventClassifier.load(readFileSync(join(cwd, "fraud.model")));
+  expect(restarted.options.decision).toEqual({ flagShare: 0.01 });
+  expect(restarted.label("order-2", "fraud")).toBe("duplicate");
 });
