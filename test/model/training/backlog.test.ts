@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { synthesise } from "../../bench/learners/synthetic.js";
-import { Classifier } from "../../src/index.js";
-import { internalsOf } from "../../src/model/classifier.js";
+import { synthesise } from "../../../bench/learners/synthetic.js";
+import { Classifier } from "../../../src/index.js";
+import { internalsOf } from "../../../src/model/classifier.js";
 
 const CHUNK = 100;
 const { rows, labels } = synthesise("text", 4 * CHUNK + 3);
@@ -20,7 +20,7 @@ function learnSingly(count: number, between: (model: Classifier) => unknown = ()
 }
 
 test("the row that fills a chunk leaves its learning to timers, a step each", () => {
-  const { backlog } = internalsOf(learnSingly(CHUNK)).chunker;
+  const { backlog } = internalsOf(learnSingly(CHUNK)).chunker.fitter;
   let steps = 0;
   for (; !backlog.isEmpty; steps++) vi.advanceTimersToNextTimer();
   expect(steps).toBeGreaterThan(2);
@@ -43,7 +43,7 @@ test("disposing of a model cancels its timer", () => {
 
 test("a step that fails in a timer closes the model, whose next call says why", () => {
   const model = learnSingly(CHUNK);
-  internalsOf(model).chunker.backlog.add(() => {
+  internalsOf(model).chunker.fitter.backlog.add(() => {
     throw new RangeError("no room");
   });
   vi.runAllTimers();
