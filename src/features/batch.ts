@@ -182,7 +182,10 @@ export class Batch {
     return false;
   }
 
-  /** Unlabelled rows have arbitrary labels and weights, which are left out. */
+  /**
+   * `dense` is f64, row after row. `keys` (i32) and `values` (f32) are the sparse entries, and `ends` has each row's end
+   * among them. Unlabelled rows have arbitrary labels and weights, which are left out, as are weights that are all 1.
+   */
   save(labelled = true): State {
     const { count, width, classCount, entryCount } = this;
     return {

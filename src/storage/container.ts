@@ -3,7 +3,7 @@ import { damaged, Saved } from "./saved.js";
 
 // docs/saved-models.md describes the layout.
 const MAGIC = [0x89, 0x53, 0x4b, 0x45, 0x57, 0x0d, 0x0a, 0x1a];
-/** Raising it takes a step in model/migrations.ts. */
+/** A change to what is stored, or to how fields and words are hashed, takes a new one and a step in model/migrations. */
 const VERSION = 2;
 const VERSION_AT = 8;
 const LENGTH_AT = 12;

@@ -94,6 +94,7 @@ export class Decider {
     this.digest(this.history.observed, this.runs[1]++, rows, () => probabilitiesOf(rows, predict()));
   }
 
+  /** `standby`, `history` and `runs` are what `setDecision` starts a new rule from, so every save has them. */
   save(predictOnly: boolean): State {
     const { rule, adaptive, history, runs } = this;
     const standby = rule === adaptive ? undefined : adaptive.save(predictOnly);

@@ -14,7 +14,9 @@ import { addRanks, MOST_RATIO } from "./rank-cusum.js";
 import { UNNAMED, Watchlist } from "./watchlist.js";
 
 // Distances are squared Hellinger distances, from 0 to 2. By chance alone, one is a chi-squared variable times
-// (1/n1 + 1/n2) / 4. Its mean runs high, and its tail long, where bins hold few rows.
+// (1/n1 + 1/n2) / 4. Its mean runs high, and its tail long, where bins hold few rows. A column has moved past
+//   inflation * (1.5 * (bins in use - 1) + 40) * (1/n1 + 1/n2) / 4 + 0.02 + 3 * volatility
+// so one that is autocorrelated, or that keeps moving, must move further.
 const MEAN_ALLOWANCE = 1.5;
 const TAIL_ALLOWANCE = 40;
 /** About a shift of 0.3 standard deviations. Enough rows make any difference significant. */

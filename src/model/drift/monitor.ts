@@ -38,7 +38,7 @@ const MOST_CLASSES = 16;
 /** A run of one label whose chance is below e to the minus this means that labels are coming by class. */
 const RUN_SURPRISE = 30;
 
-/** Reports each change in a stream once. It only reads what it is given. docs/drift.md has the method. */
+/** Reports each change in a stream once. It only reads what it is given. docs/drift.md outlines the method. */
 export class DriftMonitor {
   private events = 0;
   private last: DriftEvent | null = null;
