@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 import { shortMemberNames, terser } from "./scripts/shrink.js";
+import { workerdEntries } from "./scripts/workerd-entries.js";
 
 const libraries = {
   index: "src/index.ts",
@@ -24,7 +25,8 @@ export default defineConfig({
     "lane-worker": "src/cli/threads/lane-worker.ts",
     "learner-worker": "src/server/local/learner-worker.ts",
     "trainer-worker": "src/server/kafka/training/trainer-worker.ts",
-    // Nothing imports these entries. They give each half of the WASM a chunk, and so gzip tables, of its own.
+    "wasm-workerd": "src/wasm/workerd.ts",
+    // No module imports these entries. They give each half of the WASM a chunk, and so gzip tables, of its own.
     "wasm-instructions": "src/wasm/instructions.generated.json",
     "wasm-locals": "src/wasm/locals.generated.json",
   },
@@ -61,6 +63,7 @@ export default defineConfig({
   ],
   plugins: [
     terser,
+    workerdEntries,
     {
       // Not tsup's `shims`, which reach every entry, the core included.
       name: "import-meta-url",

@@ -13,6 +13,7 @@ import { pack, unpack } from "../storage/container.js";
 import { damaged, type Saved } from "../storage/saved.js";
 import { abandoned } from "../wasm/abandoned.js";
 import { Arena, scratch } from "../wasm/heap.js";
+import { IN_WORKERD } from "../wasm/workerd.js";
 import type { Decision } from "./decision/decision.js";
 import { migrate } from "./migrations/migrate.js";
 import { Notifier } from "./notifier.js";
@@ -302,7 +303,8 @@ export class Classifier {
     const apply = this.#slicer.prepare(source, { labels, weights }, learn);
     this.#change(() => {
       apply();
-      if (source.count > 1) this.#chunker.fitter.backlog.finish();
+      // workerd refuses a timer outside a request, and drops one when its request ends.
+      if (source.count > 1 || IN_WORKERD) this.#chunker.fitter.backlog.finish();
     });
     this.#catchUpWhenIdle();
   }

@@ -1,6 +1,6 @@
-import { type BinaryText, decodeBinary } from "../../wasm/binary-text.js";
+import type { BinaryText } from "../../wasm/binary-text.js";
 import text from "../../wasm/history.generated.json";
-import { kernels } from "../../wasm/instance.js";
+import { instantiate, kernels } from "../../wasm/instance.js";
 import type { Pointer } from "../../wasm/kernels.js";
 
 /** The exports of assembly/history/index.ts, where each is described. */
@@ -16,10 +16,8 @@ let instance: HistoryKernels | undefined;
 
 /** Made on first use, over the core's memory. */
 export function historyKernels(): HistoryKernels {
-  if (instance === undefined) {
-    const { memory } = kernels();
-    const module = new WebAssembly.Module(decodeBinary(text as unknown as BinaryText));
-    instance = new WebAssembly.Instance(module, { env: { memory } }).exports as HistoryKernels;
-  }
+  instance ??= instantiate("history.wasm", text as unknown as BinaryText, {
+    env: { memory: kernels().memory },
+  }) as HistoryKernels;
   return instance;
 }
