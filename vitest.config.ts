@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { bundledSources } from "./test/bundled-sources.js";
 
-/** These need more than Node: a browser, the registry, or Java. Each is a project with a script of its own. */
-const SEPARATE = ["browser", "package", "kafka"];
+/** These need more than Node: a browser, the registry, Java, or other runtimes. Each is a project with a script of its own. */
+const SEPARATE = ["browser", "package", "kafka", "runtimes"];
 
 const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
 

@@ -15,7 +15,8 @@ const asCommonJs = (source) => source.replaceAll(/import (\{.*?\}) from (".*?");
 describe("the tarball", () => {
   test("holds the build, the docs and the licences, and nothing else", () => {
     const others = paths.filter(
-      (path) => !/^(dist\/[\w-]+\.(c?js(\.map)?|d\.c?ts)|docs\/[\w-]+\.(md|svg|png))$/.test(path),
+      (path) =>
+        !/^(dist\/(workerd\/)?[\w-]+\.(c?js(\.map)?|d\.c?ts|wasm)|docs\/(guides\/)?[\w-]+\.(md|svg|png))$/.test(path),
     );
     expect(others.sort()).toEqual(["LICENSE", "README.md", "THIRD-PARTY-NOTICES.md", "package.json"]);
     expect(paths.filter((path) => read(path).includes(ROOT))).toEqual([]);
@@ -118,9 +119,16 @@ describe.each([
 });
 
 test.each([
-  { module: "nodenext", moduleResolution: "nodenext", files: ["typed.mts", "typed.cts"] },
-  { module: "esnext", moduleResolution: "bundler", files: ["typed.ts"] },
-])("the types resolve under $moduleResolution, with no other package", async ({ files, ...resolution }) => {
+  { name: "nodenext", module: "nodenext", moduleResolution: "nodenext", files: ["typed.mts", "typed.cts"] },
+  { name: "a bundler", module: "esnext", moduleResolution: "bundler", files: ["typed.ts"] },
+  {
+    name: "workerd",
+    module: "esnext",
+    moduleResolution: "bundler",
+    customConditions: ["workerd"],
+    files: ["typed.ts"],
+  },
+])("the types resolve under $name, with no other package", async ({ name: _, files, ...resolution }) => {
   const source = `${README_EXAMPLE}
     ${EVENTS_EXAMPLE}
     // @ts-expect-error
