@@ -18,7 +18,7 @@ describe("the tarball", () => {
       (path) =>
         !/^(dist\/(workerd\/)?[\w-]+\.(c?js(\.map)?|d\.c?ts|wasm)|docs\/(guides\/)?[\w-]+\.(md|svg|png))$/.test(path),
     );
-    expect(others.sort()).toEqual(["LICENSE", "README.md", "THIRD-PARTY-NOTICES.md", "package.json"]);
+    expect(others.sort()).toEqual(["CHANGELOG.md", "LICENSE", "README.md", "THIRD-PARTY-NOTICES.md", "package.json"]);
     expect(paths.filter((path) => read(path).includes(ROOT))).toEqual([]);
   });
 
