@@ -1,19 +1,16 @@
 import { kernels } from "../wasm/instance.js";
 import type { Batch } from "./batch.js";
+import type { Field } from "./field.js";
 import { columnKey } from "./keys.js";
 import { LIMITS } from "./limits.js";
 import { describe, Refusal } from "./refusal.js";
 import type { SparseVector } from "./row.js";
-import type { Field } from "./schema.js";
 import { dropRepeats, type TextHasher } from "./text/hasher.js";
 import { recentTexts } from "./text/recent-texts.js";
+import { isList } from "./type-guards.js";
 
 const MAX_FLOAT = 3.4e38;
 const MAX_INDEX = 2 ** 32 - 1;
-
-export function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
-}
 
 export function isSparseVector(value: object): value is SparseVector {
   const { indices, values } = value as Partial<SparseVector>;
