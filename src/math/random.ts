@@ -1,6 +1,6 @@
 import { scramble } from "./scramble.js";
 
-/** A scrambled counter: the whole state is one integer, and every machine gets the same numbers. */
+/** A scrambled counter: the whole state is one integer, and every machine gets the same 2^32 numbers in a cycle. */
 export class Random {
   constructor(public state: number) {}
 

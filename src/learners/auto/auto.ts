@@ -186,7 +186,10 @@ class Auto implements Learner {
     this.recentVotes.expire();
   }
 
-  /** Sets each voter's scores, and `mixed`. In a review they vote as they would have before the chunk began. */
+  /**
+   * Sets each voter's scores, and `mixed`. In a review they vote as they would have before the chunk began, since one
+   * that learns every row has already seen its labels.
+   */
   private poll(rows: Batch, inReview: boolean): void {
     const { voters, votes, betweenChunks } = this;
     if (!((betweenChunks || inReview) && this.recentVotes.recall(rows, votes))) {

@@ -33,7 +33,7 @@ export function coverageOf(chunk: Batch, usual: UsualShares, chunkSize: number):
 
 /**
  * Fading sums over a stretch of labelled rows that is a fair sample however the labels are batched. Chunks of common
- * rows alone wait until the rare rows of their time have come.
+ * rows alone wait until the rare rows of their time have come, or they would favour a member that never flags anything.
  */
 export class Evidence {
   total: number[];

@@ -15,6 +15,7 @@ const SWEEPS = 6;
 /**
  * The convex weights with the least recent Brier loss. That loss is a quadratic in the weights, so one small matrix
  * holds all of its history, and a chunk counts by the size of its errors: an easy one changes nothing.
+ * The weights are fitted together, so a weak voter gains weight if its errors differ from the others'.
  */
 export class Mixture {
   weights: number[];

@@ -32,7 +32,7 @@ const CATCH_UP = 3;
 const YOUNG_WAIT = 0.25;
 /** Rounds that were skipped for want of news are made up, to this many. */
 const MOST_MADE_UP = 4;
-/** Each tree chooses among this share of the columns, up to a limit. */
+/** Each tree chooses among this share of the columns, up to a limit that bounds its cost on wide rows. */
 const COLUMN_SHARE = 0.5;
 const MAX_COLUMNS = 48;
 
@@ -169,7 +169,7 @@ export class Boost implements Learner {
     return undefined;
   }
 
-  /** Classes get trees in proportion to the weight of their rows that is still misplaced. */
+  /** Classes share one set of trees, so that more classes need no more. Each gets them by its weight still misplaced. */
   private pickClass(): number {
     if (sample.classCount === 2) return 1;
     const labels = sample.labels.view;

@@ -38,6 +38,7 @@ export function startTraining(ensemble: Ensemble, chunk: Batch, identities: read
     propagating && propagate(propagating, pool, sum(chunk.classWeights()), archive, ensemble.classShares.rare, lent);
 
   const generation = new Generation(context.arena);
+  // The pool includes the archived rare rows, so that the bins and words suit them as well as the batch.
   const grid = generation.grid.fit(pool, options);
   grid.bin(pool, binned);
   generation.byClass.weigh(grid, binned, hybridBatch.length, pool);

@@ -34,7 +34,10 @@ const EVIDENCE_FLOOR = 0.002;
 const TOLERANCE = 0.002;
 /** While the rare labels of their time may be still to come, common rows teach only where they are predicted wrongly. */
 const QUIET_TOLERANCE = 0.5;
-/** Steps shrink once a class's recent misses, fading at each row, add up to more than the limit. */
+/**
+ * Steps shrink once a class's recent misses, fading at each row, add up to more than the limit. A few dozen wrong labels
+ * then cannot undo thousands of right ones.
+ */
 const STREAK_KEEP = 0.95;
 const STREAK_LIMIT = 1;
 /** The first chunks are learned twice: rows are scarce then, and time is not. */

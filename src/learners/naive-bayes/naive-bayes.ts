@@ -50,6 +50,7 @@ class NaiveBayes implements Learner {
     for (const stored of this.archive.byClass) training.append(stored.rows);
     const grid = this.grid.fit(training, this.options);
     histograms.weigh(grid, grid.bin(training, binned), training.count, training);
+    // The archive evens out the classes, so the priors come from the stream.
     this.tables.fit(histograms, this.classShares.shares);
     this.allColumns.assign(sequence(grid.columnCount));
   }

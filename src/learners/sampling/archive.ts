@@ -75,7 +75,10 @@ export class ClassArchive {
   }
 }
 
-/** Past rows of every class, since any class may turn rare. Classes share the capacity evenly. */
+/**
+ * Past rows of every class, since any class may turn rare. Classes share the capacity evenly, by rows and not by weight,
+ * since a heavy row takes no more room than a light one.
+ */
 export class Archive {
   readonly byClass: ClassArchive[] = [];
 

@@ -4,7 +4,7 @@ import { gaoOptions } from "./options.js";
 import { RebuiltEnsemble } from "./rebuilt-ensemble.js";
 import { slicedSamples } from "./slices.js";
 
-/** Leaves each rare class only the latest of its stored rows that it has room for. */
+/** Leaves each rare class only the latest of its stored rows that it has room for. All would swamp a slice. */
 export function keepLatest(classes: readonly ClassRows[], balance: number): ClassRows[] {
   const rooms = roomIn(classes, balance);
   return classes.map((own, label) => ({

@@ -94,7 +94,7 @@ class LearnppNie implements Learner {
     record.add(perClassError(votes, rowsByClass), this.options);
   }
 
-  /** The oldest of equals. */
+  /** The published ensemble grows without end. Of equals, the oldest goes. */
   private dropWeakest(): void {
     const weights = this.weights();
     const [weakest] = this.members.splice(weights.indexOf(Math.min(...weights)), 1);

@@ -30,6 +30,7 @@ export class TrackRecord {
   }
 
   add(error: number, { ageSlope, ageMidpoint }: Pick<LearnppNieOptions, "ageSlope" | "ageMidpoint">): void {
+    // An error over a half would earn a negative weight.
     const bounded = Math.min(Math.max(error, LEAST_ERROR), 0.5);
     // Past 40 the sigmoid is 1 to the last bit.
     const emphasis = 1 / (1 + exp(-Math.min(40, ageSlope * (this.chunks - ageMidpoint))));

@@ -5,6 +5,7 @@ import type { Arena } from "../../../../wasm/heap.js";
 import { type Points, Scaling } from "../../../preprocessing/scaling.js";
 import { Vocabulary } from "../../../preprocessing/vocabulary.js";
 
+/** Keeps a model's size from depending on the vocabulary's. */
 export const MAX_SPARSE_FEATURES = 4_096;
 
 /** Points outside the heap. Row r has every second entry from `starts[r]` up to `starts[r + 1]`. */

@@ -32,7 +32,10 @@ export class Pooled {
   }
 }
 
-/** A row of cells for each feature. Zero is a value apart, and the other values are taken to be normal. */
+/**
+ * A row of cells for each feature. Zero is a value apart, and the other values are taken to be normal, so that one rule
+ * serves numbers, flags and words.
+ */
 export class FeatureStatistics extends WeightTable {
   add(feature: number, label: number, value: number, weight: number, cells: Float32Array): void {
     const at = feature * this.lanes + CELL * label;
