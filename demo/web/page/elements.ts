@@ -14,14 +14,16 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** Runs a panel's action, and shows in the panel why it failed. */
-export async function attempt(panel: string, action: () => Promise<void>): Promise<void> {
+/** Runs a panel's action, and shows in the panel why it failed. Says whether it succeeded. */
+export async function attempt(panel: string, action: () => Promise<void>): Promise<boolean> {
   const alert = byId(panel).querySelector("[role=alert]") as HTMLElement;
   alert.textContent = "";
   try {
     await action();
+    return true;
   } catch (error) {
     alert.textContent = (error as Error).message;
+    return false;
   }
 }
 

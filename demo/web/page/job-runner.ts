@@ -6,6 +6,8 @@ interface Waiting {
   onProgress?(share: number): void;
 }
 
+const ADVICE = "Check that the page's server is running and that nothing blocks its scripts, then try again or reload.";
+
 /** A worker, started on first use. Each panel has its own, so that a long file cannot hold up a keystroke. */
 export class JobRunner {
   #worker: Worker | undefined;
@@ -36,8 +38,12 @@ export class JobRunner {
       else if ("error" in data) this.#waiting.shift()?.reject(new Error(data.error));
       else this.#waiting.shift()?.resolve(data.result as never);
     };
-    worker.onerror = ({ message = "its script could not be loaded" }) => {
-      for (const { reject } of this.#waiting) reject(new Error(`The worker failed: ${message}`));
+    worker.onerror = ({ message }) => {
+      if (worker !== this.#worker) return;
+      // A script that could not be fetched gives an event with no message.
+      const cause = message ? `stopped with an error (${message})` : "could not be loaded";
+      const failure = new Error(`The script that does this panel's work ${cause}. ${ADVICE}`);
+      for (const { reject } of this.#waiting) reject(failure);
       this.stop();
     };
     return worker;

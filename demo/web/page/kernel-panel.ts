@@ -11,7 +11,9 @@ export class KernelPanel {
   constructor(onStart: () => void) {
     byId("kernels-run").onclick = () => {
       onStart();
-      void attempt("kernels", () => this.#run());
+      void attempt("kernels", () => this.#run()).then((succeeded) => {
+        if (!succeeded) this.#status.textContent = "";
+      });
     };
   }
 

@@ -1,23 +1,34 @@
 import type { Label } from "../../../src/index.js";
 import type { ModelState, Score } from "../worker/message-filter.js";
 import { attempt, byId, element, onFileChosen } from "./elements.js";
-import { percent, whole } from "./figures.js";
+import { counted, percent, whole } from "./figures.js";
 import { JobRunner } from "./job-runner.js";
 
 export class MessagePanel {
   readonly #jobs = new JobRunner();
   readonly #text = byId<HTMLTextAreaElement>("message-text");
   readonly #status = byId("message-status");
+  readonly #otherTabs = new BroadcastChannel("skewstream-demo-messages");
+  #state: ModelState | undefined;
 
   constructor() {
-    this.#text.oninput = () => this.#act(async () => void (await this.#score()));
+    this.#text.oninput = () => this.#act(async () => void (await (this.#state ? this.#score() : this.#open())));
     byId("model-download").onclick = () => this.#act(() => this.#download());
     byId("model-reset").onclick = () =>
-      this.#act(async () => this.#adopt(await this.#jobs.run("resetModel"), "Back to the example messages."));
+      this.#replace("the example messages", () => this.#jobs.run("resetModel"), "Back to the example messages.");
     onFileChosen(byId("model-load"), (file) =>
-      this.#act(async () => this.#adopt(await this.#jobs.run("loadModel", file), `Loaded ${file.name}.`)),
+      this.#replace(file.name, () => this.#jobs.run("loadModel", file), `Loaded ${file.name}.`),
     );
-    this.#act(async () => this.#adopt(await this.#jobs.run("openModel"), ""));
+    byId("model-restore").onclick = () =>
+      this.#act(() =>
+        this.#change(this.#jobs.run("restoreModel"), "The previous model is back. Undo swaps them again."),
+      );
+    this.#otherTabs.onmessage = () =>
+      this.#act(async () => {
+        await this.#open();
+        this.#status.textContent = "Another tab has changed the model.";
+      });
+    this.#act(() => this.#open());
   }
 
   #act(action: () => Promise<void>): void {
@@ -25,17 +36,24 @@ export class MessagePanel {
     void attempt("messages", action);
   }
 
-  async #adopt(state: ModelState, news: string): Promise<void> {
-    const { classes, predictOnly } = state.status;
-    const buttons = classes.map((label) => {
-      const button = element("button", "", `This is ${label}`);
-      button.disabled = predictOnly;
-      button.onclick = () => this.#act(() => this.#teach(label));
-      return button;
-    });
-    byId("message-teach").replaceChildren(...buttons);
-    await this.#score();
-    this.#report(state, news);
+  async #open(): Promise<void> {
+    const [state] = await Promise.all([this.#jobs.run("openModel"), this.#score()]);
+    this.#show(state);
+  }
+
+  #replace(source: string, run: () => Promise<ModelState>, news: string): void {
+    const state = this.#state;
+    if (state && !state.isExample) {
+      const loss = state.hasPrevious ? ", but no longer the one before it" : "";
+      const question = `Replace the model in use (${summaryOf(state)}) with ${source}? Undo can bring it back${loss}.`;
+      if (!confirm(question)) return;
+    }
+    this.#act(() => this.#change(run(), news));
+  }
+
+  async #change(changing: Promise<ModelState>, news: string): Promise<void> {
+    const [state] = await Promise.all([changing, this.#score()]);
+    this.#announce(state, news);
   }
 
   async #teach(label: Label): Promise<void> {
@@ -46,18 +64,49 @@ export class MessagePanel {
       this.#score(),
     ]);
     const [from, to] = [before, after].map(({ subject, probability }) => `${percent(probability, 1)} ${subject}`);
-    const effect = from === to ? "It was sure already, or learns only when a chunk is full." : `From ${from} to ${to}.`;
-    this.#report(state, `Learned as ${label}. ${effect}`);
+    const { isLearned, rowsAwaited, status } = state;
+    let news = `Learned as ${label}. ${from === to ? `It stays at ${to}.` : `From ${from} to ${to}.`}`;
+    if (rowsAwaited > 0) {
+      news = `Kept as ${label}. ${status.learner} learns a chunk at a time, so it counts after ${counted(rowsAwaited, "more message")}.`;
+    }
+    this.#announce(state, isLearned ? news : "Not learned: another tab has put in a model that cannot learn this.");
   }
 
-  #report({ status, field, storageError }: ModelState, news: string): void {
-    const facts = [`${status.learner}, ${whole(status.learned)} rows learned`];
+  #announce(state: ModelState, news: string): void {
+    this.#show(state);
+    this.#status.textContent = news;
+    if (state.storageError === undefined) this.#otherTabs.postMessage("changed");
+  }
+
+  #show(state: ModelState): void {
+    const { status, field, storageError, unreadable } = state;
+    const teachable = (of?: ModelState): string => JSON.stringify([of?.status.classes, of?.status.predictOnly]);
+    // New buttons would lose the focus.
+    if (teachable(state) !== teachable(this.#state)) this.#offerClasses(state);
+    this.#state = state;
+    const facts = [summaryOf(state)];
     if (field !== "text") facts.push(`reads the message as ${JSON.stringify(field)}`);
     if (status.predictOnly) facts.push("predict-only, so it cannot be taught");
     if (storageError === undefined) facts.push("kept in this browser");
     byId("model-summary").textContent = facts.join(" · ");
-    this.#status.textContent = news;
-    if (storageError !== undefined) throw new Error(storageError);
+    byId("model-restore").hidden = !state.hasPrevious;
+    // These describe the model, not an action, so they have a place that no later action clears.
+    byId("model-warning").textContent = [
+      unreadable && `The stored model could not be read, and was set aside: ${unreadable}.`,
+      storageError && `This browser cannot store the model, so download it to keep it: ${storageError}`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  #offerClasses({ status: { classes, predictOnly } }: ModelState): void {
+    const buttons = classes.map((label) => {
+      const button = element("button", "", `This is ${label}`);
+      button.disabled = predictOnly;
+      button.onclick = () => this.#act(() => this.#teach(label));
+      return button;
+    });
+    byId("message-teach").replaceChildren(...buttons);
   }
 
   async #score(): Promise<Score> {
@@ -72,6 +121,10 @@ export class MessagePanel {
     // Some browsers read the URL only after the click has returned.
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
+}
+
+function summaryOf({ status }: ModelState): string {
+  return `${status.learner}, ${whole(status.learned)} rows learned`;
 }
 
 function showScore({ label, subject, probability, words, alone }: Score): void {
@@ -89,6 +142,7 @@ function showScore({ label, subject, probability, words, alone }: Score): void {
       " ",
       element("small", "", size),
     );
+    chip.title = word;
     chip.style.setProperty("--strength", percent(0.06 + (0.26 * Math.abs(effect)) / largest));
     return chip;
   });

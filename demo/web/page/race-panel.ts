@@ -1,24 +1,31 @@
-import type { Metrics } from "../../../src/evaluate/index.js";
-import type { DriftEvent } from "../../../src/index.js";
 import { LEARNERS } from "../learners.js";
 import type { Conditions } from "../worker/payments.js";
 import type { RacePoint, Standing } from "../worker/race.js";
-import { Chart, type Marker } from "./chart.js";
-import { attempt, byId, element } from "./elements.js";
+import { Chart } from "./chart.js";
+import { DriftList } from "./drift-list.js";
+import { byId } from "./elements.js";
 import { compact, percent, whole } from "./figures.js";
 import { JobRunner } from "./job-runner.js";
+import { Player } from "./player.js";
 
 const MEMBERS = [...LEARNERS.slice(1), "logistic", "slow-boost", "recalled"];
 const SHOWN_CHUNKS = 160;
-const LISTED_EVENTS = 5;
 /** Slow enough to watch. Rows a second counts only the time in each learner. */
 const CHUNK_MILLISECONDS = 100;
+
+const MEANINGS = {
+  averagePrecision:
+    "How well a learner ranks fraud above honest payments. 1 is perfect; guessing scores the rare share.",
+  kappa: "How far a learner's verdicts beat lucky guesses. 1 is always right, and 0 is no better than chance.",
+  precision: "Of the payments that a learner called fraud, the share that were. 1 means no false alarms.",
+  recall: "Of the frauds, the share that a learner caught. 1 means that none got through.",
+};
 
 export class RacePanel {
   readonly #jobs = new JobRunner();
   readonly #share = byId<HTMLInputElement>("race-share");
   readonly #metric = byId<HTMLSelectElement>("race-metric");
-  readonly #events = byId("race-events");
+  readonly #events = new DriftList(byId("race-events"));
   readonly #quality = new Chart(byId("race-quality"), {
     names: LEARNERS,
     scale: { range: (_, least) => [Math.min(0, least ?? 0), 1] },
@@ -30,25 +37,25 @@ export class RacePanel {
     scale: { range: [0, 1] },
     format: (share) => percent(share),
   });
+  readonly player = new Player("race", {
+    open: () => this.#open(),
+    step: () => this.#advance(),
+    milliseconds: CHUNK_MILLISECONDS,
+  });
   #points: RacePoint[] = [];
-  #markers: Marker[] = [];
   #pattern = 0;
   #patternsMade = 0;
-  /** What the last chunk was made with. */
-  #applied: Conditions | undefined;
   #rareShare = this.#share.valueAsNumber / 100;
-  #running = false;
-  #restartWanted = false;
+  /** What the last chunk was made with. */
+  #applied: Conditions = { pattern: 0, rareShare: this.#rareShare };
 
   constructor() {
-    byId("race-drift").onclick = () => this.#usePattern(++this.#patternsMade);
-    byId("race-return").onclick = () => this.#usePattern(0);
-    byId("race-toggle").onclick = () => this.setRunning(!this.#running);
-    byId("race-restart").onclick = () => {
-      this.#restartWanted = true;
+    byId("race-drift").onclick = () => this.#drift(++this.#patternsMade);
+    byId("race-return").onclick = () => this.#drift(0);
+    byId("race-restart").addEventListener("click", () => {
       this.#patternsMade = 0;
       this.#usePattern(0);
-    };
+    });
     this.#share.oninput = () => {
       byId("race-share-value").textContent = this.#share.ariaValueText = `${this.#share.value}%`;
     };
@@ -57,83 +64,61 @@ export class RacePanel {
     };
     this.#metric.onchange = () => this.#draw();
     this.#usePattern(0);
-    this.setRunning(!matchMedia("(prefers-reduced-motion: reduce)").matches);
-    void attempt("race", () => this.#loop());
+    this.#draw();
   }
 
-  setRunning(running: boolean): void {
-    this.#running = running;
-    byId("race-toggle").textContent = running ? "Pause" : "Run";
+  #drift(pattern: number): void {
+    if (pattern === this.#pattern) return;
+    this.#usePattern(pattern);
+    this.player.run();
   }
 
   #usePattern(pattern: number): void {
     this.#pattern = pattern;
+    // `disabled` would drop the focus of whoever has just pressed it.
     byId("race-return").ariaDisabled = String(pattern === 0);
-    this.setRunning(true);
   }
 
-  async #loop(): Promise<void> {
-    for (;;) {
-      const pace = new Promise((resolve) => setTimeout(resolve, CHUNK_MILLISECONDS));
-      if (this.#restartWanted) await this.#restart();
-      if (this.#running && !document.hidden) await this.#advance();
-      await pace;
-    }
-  }
-
-  async #restart(): Promise<void> {
-    this.#restartWanted = false;
+  /** Always on the first pattern, so that a drift asked for before now is still a drift. */
+  async #open(): Promise<void> {
+    this.#applied = { pattern: 0, rareShare: this.#rareShare };
+    const points = await this.#jobs.run("openRace", this.#applied);
     this.#points = [];
-    this.#markers = [];
-    this.#applied = undefined;
-    this.#events.replaceChildren();
-    await this.#jobs.run("restartRace");
+    this.#events.clear();
+    this.#add(points);
   }
 
   async #advance(): Promise<void> {
     const conditions = { pattern: this.#pattern, rareShare: this.#rareShare };
-    const { pattern, rareShare } = this.#applied ?? conditions;
-    const start = this.#points.at(-1)?.rows ?? 0;
-    if (conditions.pattern !== pattern) {
-      this.#record(
-        { rows: start, kind: "caused" },
-        conditions.pattern === 0 ? "The first fraud pattern returns" : "A new fraud pattern",
-      );
-    }
-    if (conditions.rareShare !== rareShare) {
-      this.#record({ rows: start, kind: "caused" }, `The rare share becomes ${percent(conditions.rareShare)}`);
-    }
+    const { rows } = this.#points[this.#points.length - 1];
+    if (conditions.pattern !== this.#applied.pattern) this.#events.addPattern(rows, conditions.pattern);
+    if (conditions.rareShare !== this.#applied.rareShare) this.#events.addShare(rows, conditions.rareShare);
     this.#applied = conditions;
-    const point = await this.#jobs.run("raceChunk", conditions);
-    for (const event of point.detected) this.#record({ rows: point.rows, kind: "detected" }, describe(event));
-    this.#points = [...this.#points, point].slice(-SHOWN_CHUNKS);
-    this.#markers = this.#markers.filter(({ rows }) => rows >= this.#points[0].rows);
-    this.#draw();
+    this.#add([await this.#jobs.run("raceChunk", conditions)]);
   }
 
-  #record(marker: Marker, text: string): void {
-    this.#markers.push(marker);
-    const place = element("span", "note", `${marker.kind} at row ${whole(marker.rows)}`);
-    this.#events.prepend(element("li", marker.kind, text, " ", place));
-    this.#events.children[LISTED_EVENTS]?.remove();
+  #add(points: RacePoint[]): void {
+    for (const { rows, detected } of points) for (const event of detected) this.#events.addDetected(rows, event);
+    this.#points = [...this.#points, ...points].slice(-SHOWN_CHUNKS);
+    this.#events.dropMarkersBefore(this.#points[0].rows);
+    this.#draw();
   }
 
   #draw(): void {
     const points = this.#points;
+    const { markers } = this.#events;
+    const metric = this.#metric.value as keyof typeof MEANINGS;
     const rows = points.map((point) => point.rows);
     const byLearner = (read: (standing: Standing) => number | null) =>
       LEARNERS.map((_, index) => points.map(({ standings }) => read(standings[index])));
-    const quality = byLearner(({ metrics }) => metrics[this.#metric.value as keyof Metrics]);
+    const quality = byLearner(({ metrics }) => metrics[metric]);
     // A browser's clock may not move at all during a fast learner's turn.
     const speeds = byLearner(({ rowsPerSecond }) => (Number.isFinite(rowsPerSecond) ? rowsPerSecond : null));
     const weights = MEMBERS.map((name) => points.map((point) => point.weights[name] ?? null));
-    this.#quality.show(rows, quality, this.#markers);
-    this.#speed.show(rows, speeds, this.#markers);
-    this.#weights.show(rows, weights, this.#markers);
+    this.#quality.show(rows, quality, markers);
+    this.#speed.show(rows, speeds, markers);
+    this.#weights.show(rows, weights, markers);
+    byId("race-meaning").textContent = MEANINGS[metric];
     byId("race-rows").textContent = `${whole(rows.at(-1) ?? 0)} rows`;
   }
-}
-
-function describe({ source, fields }: DriftEvent): string {
-  return fields.length === 0 ? "The loss rose" : `${fields.slice(0, 3).join(", ")} moved in ${source} rows`;
 }

@@ -1,18 +1,30 @@
 import { evaluateFile, listColumns } from "./file-evaluation.js";
+import { openDesk, workDay } from "./fraud/desk.js";
 import { timeKernel } from "./kernel-timing.js";
-import { loadModel, openModel, resetModel, saveModel, scoreMessage, teachMessage } from "./message-filter.js";
+import {
+  loadModel,
+  openModel,
+  resetModel,
+  restoreModel,
+  saveModel,
+  scoreMessage,
+  teachMessage,
+} from "./message-filter.js";
 import { sampleFile } from "./payments.js";
-import { raceChunk, restartRace } from "./race.js";
+import { openRace, raceChunk } from "./race.js";
 
 const jobs = {
+  openDesk,
+  workDay,
+  openRace,
   raceChunk,
-  restartRace,
   openModel,
   scoreMessage,
   teachMessage,
   saveModel,
   loadModel,
   resetModel,
+  restoreModel,
   listColumns,
   evaluateFile,
   sampleFile,

@@ -1,14 +1,26 @@
-import { Classifier, type Label, type Status } from "../../../src/index.js";
+import type { Classifier, Label, Status } from "../../../src/index.js";
 import { MAX_MODEL_BYTES } from "../../../src/storage/container.js";
-import { EXAMPLES } from "./example-messages.js";
-import { readStoredModel, storeModel } from "./model-store.js";
+import { type Change, KeptModels } from "./kept-models.js";
+import {
+  checkMessageModel,
+  corrected,
+  exampleModel,
+  isExampleModel,
+  loadMessageModel,
+  whenRowsCount,
+} from "./message-model.js";
 
 export interface ModelState {
   status: Status;
   /** The field that a message goes into. */
   field: string;
-  /** Why it was not read from, or written to, the browser's storage. */
-  storageError?: string;
+  /** The rows that must still come before the latest ones count. */
+  rowsAwaited: number;
+  /** Whether it is the model that Reset makes, so that nothing would be lost with it. */
+  isExample: boolean;
+  hasPrevious: boolean;
+  storageError: string | undefined;
+  unreadable: string | undefined;
 }
 
 export interface Score {
@@ -21,25 +33,18 @@ export interface Score {
   alone: boolean;
 }
 
-let model: Classifier;
-let field: string;
+let kept: KeptModels;
+/** A copy of the kept model, which alone is ever flushed, so that the kept one's chunks stay whole. */
+let scorer: { model: Classifier; field: string };
 
-export async function openModel(): Promise<ModelState> {
-  adopt(learnExamples());
-  try {
-    const bytes = await readStoredModel();
-    if (bytes) adopt(Classifier.load(bytes));
-    return { status: model.status(), field };
-  } catch (error) {
-    return {
-      status: model.status(),
-      field,
-      storageError: `No stored model could be read: ${(error as Error).message}`,
-    };
-  }
+/** Also takes in what other tabs have changed. */
+export function openModel(): Promise<ModelState> {
+  return update();
 }
 
-export function scoreMessage(text: string): Score {
+export async function scoreMessage(text: string): Promise<Score> {
+  if (!scorer) await update();
+  const { model, field } = scorer;
   const { label, probabilities, reasons } = model.explain({ [field]: text }, { limit: 12 });
   const { classes, positive } = model.status();
   const subject = String(
@@ -51,57 +56,84 @@ export function scoreMessage(text: string): Score {
   return { label: String(label), subject, probability: probabilities[subject], words, alone };
 }
 
-export function teachMessage({ text, label }: { text: string; label: Label }): Promise<ModelState> {
+/** It is not learned if another tab has just put in a model that cannot learn it. */
+export async function teachMessage({
+  text,
+  label,
+}: {
+  text: string;
+  label: Label;
+}): Promise<ModelState & { isLearned: boolean }> {
   if (text.trim() === "") throw new Error("Type a message first.");
-  model.learn({ [field]: text }, label);
-  return keep();
+  let isLearned = false;
+  const state = await update(({ current, previous }) => {
+    const bytes = corrected(current, text, label);
+    isLearned = bytes !== undefined;
+    return { current: bytes ?? current, previous };
+  });
+  return { ...state, isLearned };
 }
 
-export function saveModel(): Blob {
-  return new Blob([model.save() as Uint8Array<ArrayBuffer>]);
+/** The file scores as the page does. */
+export async function saveModel(): Promise<Blob> {
+  await update();
+  return new Blob([scorer.model.save() as Uint8Array<ArrayBuffer>]);
 }
 
 export async function loadModel(file: File): Promise<ModelState> {
+  let bytes: Uint8Array;
   try {
     if (file.size > MAX_MODEL_BYTES) throw new Error("it is over the limit of 1 GiB");
-    adopt(Classifier.load(await file.arrayBuffer()));
+    bytes = new Uint8Array(await file.arrayBuffer());
+    checkMessageModel(bytes);
   } catch (error) {
     throw new Error(`${file.name}: ${(error as Error).message}. The model in use is unchanged.`);
   }
-  return keep();
+  return replaceWith(bytes);
 }
 
 export function resetModel(): Promise<ModelState> {
-  adopt(learnExamples());
-  return keep();
+  return replaceWith(exampleModel());
 }
 
-/** `linear` takes a step at every row, so a correction shows at once. */
-function learnExamples(): Classifier {
-  const fresh = new Classifier({ learner: "linear", fields: { text: "text" }, positive: "spam", decision: "argmax" });
-  for (const { text, label } of EXAMPLES) fresh.learn(text, label);
-  fresh.flush();
-  return fresh;
+/** The two change places, so this can be undone in turn. */
+export function restoreModel(): Promise<ModelState> {
+  return update(({ current, previous = current }) => {
+    try {
+      checkMessageModel(previous);
+    } catch (error) {
+      throw new Error(`The previous model cannot be read: ${(error as Error).message}.`);
+    }
+    return { current: previous, previous: current };
+  });
 }
 
-/** Replaces the model in use, unless the candidate cannot score a message. */
-function adopt(candidate: Classifier): void {
-  const { fields, classes } = candidate.status();
-  const ofKind = (kind: string): string[] => Object.keys(fields).filter((name) => fields[name] === kind);
-  const textFields = [...ofKind("text"), ...ofKind("string")];
-  if (classes.length < 2 || textFields.length === 0) {
-    candidate.dispose();
-    throw new Error(classes.length < 2 ? "it has learned fewer than two classes" : "it has no text field");
-  }
-  model?.dispose();
-  model = candidate;
-  field = textFields.includes("text") ? "text" : textFields[0];
+/** The example model can always be made again, so it does not take the place of a previous one. */
+function replaceWith(bytes: Uint8Array): Promise<ModelState> {
+  return update(({ current, previous }) => ({
+    current: bytes,
+    previous: isExampleModel(current) ? (previous ?? (isExampleModel(bytes) ? undefined : current)) : current,
+  }));
 }
 
-async function keep(): Promise<ModelState> {
-  const storageError = await storeModel(model.save()).then(
-    () => undefined,
-    (error: Error) => `This browser could not store the model, so download it to keep it: ${error.message}`,
-  );
-  return { status: model.status(), field, storageError };
+async function update(change?: Change): Promise<ModelState> {
+  kept ??= new KeptModels();
+  await kept.update(change);
+  const { models, storageError, unreadable } = kept;
+  const loaded = loadMessageModel(models.current);
+  scorer?.model.dispose();
+  scorer = loaded;
+  const { model, field } = scorer;
+  const status = model.status();
+  const counting = status.pending === 0 ? "at once" : whenRowsCount(status);
+  if (counting === "when flushed") model.flush();
+  return {
+    status,
+    field,
+    rowsAwaited: counting === "when the chunk is full" ? model.options.chunkSize - status.pending : 0,
+    isExample: isExampleModel(models.current),
+    hasPrevious: models.previous !== undefined,
+    storageError,
+    unreadable,
+  };
 }

@@ -8,6 +8,8 @@ const CHUNK = 500;
 const WINDOW_CHUNKS = 4;
 /** A chunk takes about a millisecond, so one interruption would swamp a mean. */
 const TIMED_CHUNKS = 15;
+/** A drift shows only in learners that had something to lose, so these come before any. */
+const OPENING_CHUNKS = 12;
 
 export interface Standing {
   metrics: Metrics;
@@ -70,28 +72,23 @@ class Runner {
   }
 }
 
-let race: { payments: Payments; runners: Runner[] } | undefined;
+let race: { payments: Payments; runners: Runner[] };
+
+/** Starts anew, and runs the opening chunks at once. */
+export function openRace(conditions: Conditions): RacePoint[] {
+  for (const { model } of race?.runners ?? []) model.dispose();
+  race = { payments: new Payments(), runners: LEARNERS.map((learner) => new Runner(learner)) };
+  // The first chunk is only learned.
+  const { rows, labels } = race.payments.take(CHUNK, conditions);
+  for (const { model } of race.runners) model.learnMany(rows, labels);
+  return Array.from({ length: OPENING_CHUNKS - 1 }, () => raceChunk(conditions));
+}
 
 export function raceChunk(conditions: Conditions): RacePoint {
-  race ??= startRace(conditions);
   const { rows, labels } = race.payments.take(CHUNK, conditions);
   const standings = race.runners.map((runner) => runner.run(rows, labels));
   const [auto] = race.runners;
   const { learned, members } = auto.model.status();
   const weights = Object.fromEntries(members.map(({ name, weight }) => [name, weight]));
   return { rows: learned, standings, weights, detected: auto.detected.splice(0) };
-}
-
-export function restartRace(): void {
-  for (const { model } of race?.runners ?? []) model.dispose();
-  race = undefined;
-}
-
-/** The first chunk is only learned. */
-function startRace(conditions: Conditions): NonNullable<typeof race> {
-  const payments = new Payments();
-  const runners = LEARNERS.map((learner) => new Runner(learner));
-  const { rows, labels } = payments.take(CHUNK, conditions);
-  for (const { model } of runners) model.learnMany(rows, labels);
-  return { payments, runners };
 }
