@@ -149,6 +149,6 @@ function showScore({ label, subject, probability, words, alone }: Score): void {
   byId("message-words").replaceChildren(...chips);
   const caption = alone
     ? `No single word is missed, so this is what each adds alone to the log odds of ${subject}.`
-    : `What each word adds to the log odds of ${subject}.`;
+    : `Words with + speak for ${subject}, and words with − against. Each figure is what the word adds to the log odds.`;
   byId("message-key").textContent = words.length === 0 ? "No word that it knows moves the score." : caption;
 }

@@ -1,6 +1,8 @@
 type Bytes = Uint8Array<ArrayBuffer>;
 
 const MARK = [0x1f, 0x8b];
+/** An empty file ends in the most zeros of its own. */
+const MOST_CLOSING_ZEROS = 9;
 
 /**
  * Unzips gzip files that may have been joined end to end, as `cat a.gz b.gz` does. A `DecompressionStream` takes only
@@ -9,11 +11,13 @@ const MARK = [0x1f, 0x8b];
 export async function* gunzip(pieces: AsyncIterable<Bytes>): AsyncGenerator<Bytes> {
   let member = new Member();
   for await (const piece of pieces) {
-    for (const part of cutAtMarks(piece)) {
+    for (const part of cutAtEnds(piece)) {
       try {
         yield* member.unzip(part);
       } catch (error) {
         if (!member.isWhole) throw error;
+        // Zeros pad a file to a whole block, and end it for the command line too.
+        if (part[0] === 0) return;
         member = new Member();
         yield* member.unzip(part);
       }
@@ -22,12 +26,17 @@ export async function* gunzip(pieces: AsyncIterable<Bytes>): AsyncGenerator<Byte
   yield* member.unzip();
 }
 
-function* cutAtMarks(piece: Bytes): Generator<Bytes> {
+function* cutAtEnds(piece: Bytes): Generator<Bytes> {
   let start = 0;
   for (let at = piece.indexOf(MARK[0], 1); at >= 0; at = piece.indexOf(MARK[0], at + 1)) {
     if (at + 1 < piece.length && piece[at + 1] !== MARK[1]) continue;
     yield piece.subarray(start, at);
     start = at;
+  }
+  const firstZero = piece.findLastIndex((byte) => byte !== 0) + 1;
+  for (let end = Math.max(firstZero, start + 1); end < piece.length && end <= firstZero + MOST_CLOSING_ZEROS; end++) {
+    yield piece.subarray(start, end);
+    start = end;
   }
   yield piece.subarray(start);
 }

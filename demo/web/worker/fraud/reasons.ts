@@ -17,12 +17,24 @@ const share = new Intl.NumberFormat("en", { style: "percent", maximumSignificant
 const payments = (count: number): string => `${figure(count)} payment${count === 1 ? "" : "s"}`;
 const strangers = ([first, second]: string[]): string => `The ${first} had not been seen with this ${second} before`;
 
+/** A count fades by half in each span, so one under a half is of a payment up to four spans ago. */
+const A_FEW_SPANS: Readonly<Record<string, string>> = {
+  "10 minutes": "the hour",
+  hour: "a few hours",
+  day: "a few days",
+  "30 days": "a few months",
+  year: "a few years",
+};
+
 /** By what follows the colon in the name of a reason. A value of "never" comes as infinity. */
 const WORDINGS: [RegExp, Wording][] = [
   [
     /^events, last (.+)$/,
-    (count, [who], [span]) =>
-      `The ${who} had ${count === 0 ? "no payments" : `about ${payments(count)}`} in the last ${span}`,
+    (count, [who], [span]) => {
+      if (count === 0) return `The ${who} had no payments in the last ${span}`;
+      if (count < 0.5) return `The ${who} had a payment within ${A_FEW_SPANS[span]}`;
+      return `The ${who} had about ${payments(Math.round(count))} in the last ${span}`;
+    },
   ],
   [
     /^events$/,
