@@ -27,7 +27,7 @@ export class DayList {
       cells.replaceChildren(
         element("span", "", age === 0 ? "Today" : date(start)),
         element("span", "marks", " ", ...marks),
-        element("span", "note", frauds === 0 ? "no chargeback" : `caught ${caught} of ${frauds}`),
+        element("span", "note", frauds === 0 ? "no fraud yet" : `caught ${caught} of ${frauds}`),
       );
     }
   }

@@ -29,14 +29,8 @@ test("works by keyboard, with a name and a visible focus on each control", async
 
 test("times the kernels, and fits a dark phone with every panel filled", async () => {
   const page = await visit("fraud", { viewport: { width: 320, height: 640 }, colorScheme: "dark" });
-  await page.click("#fraud-days label >> nth=9");
-  await shows(page, "#fraud-alerts", "fraud, Jan");
-  const spilling = await page
-    .locator("#fraud :is(.alert, .day, .reasons), #fraud :is(.alert, .day) > *")
-    .evaluateAll((parts) =>
-      parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.textContent),
-    );
-  expect(spilling).toEqual([]);
+  await page.click("#fraud-days label >> nth=5");
+  await shows(page, "#fraud-alerts", "fraud, Feb");
   await page.click("#race-drift");
   await shows(page, "#race-events", "A new fraud pattern");
   await page.click("#kernels-run");
@@ -49,6 +43,12 @@ test("times the kernels, and fits a dark phone with every panel filled", async (
   await shows(page, "#kernels-results", /scoreTree.*leaves[\d.]+×/);
   expect(await page.textContent("#race-toggle")).toBe("Run");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  const spilling = await page
+    .locator("#fraud :is(.alert, .day, .reasons), #fraud :is(.alert, .day) > *, .results")
+    .evaluateAll((parts) =>
+      parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.textContent),
+    );
+  expect(spilling).toEqual([]);
   for (const panel of ["#file", "#kernels"]) {
     const gaps = await page.locator(`${panel} thead th:not(:first-child)`).evaluateAll((headings) => {
       const boxes = headings.map((heading) => {

@@ -1,5 +1,6 @@
 import { generate } from "../../../../src/evaluate/index.js";
 import { Random } from "../../../../src/math/random.js";
+import type { PaymentBatch } from "../../../../src/streams/generators/payments/payments.js";
 import { DAY } from "../../fraud-terms.js";
 
 /** Some come after the wait has ended, and correct a payment that was taken to be fine. */
@@ -7,15 +8,7 @@ const CHARGEBACK_DAYS = { least: 2, most: 9 };
 /** Rows are made as they are read. At about 1,000 a day, nobody sees the end. */
 const ROWS = 100_000_000;
 
-export type Payment = {
-  /** ISO 8601, in UTC. */
-  time: string;
-  card: string;
-  merchant: string;
-  device: string | null;
-  category: string;
-  amount: number;
-};
+export type Payment = Omit<PaymentBatch["rows"][number], "id">;
 
 interface Arrival {
   /** In Unix milliseconds. */
