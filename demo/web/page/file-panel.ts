@@ -4,7 +4,7 @@ import type { FileRequest } from "../worker/file-evaluation.js";
 import { ColumnPicker } from "./column-picker.js";
 import { attempt, byId, element, onFileChosen, table } from "./elements.js";
 import { evaluateCommand } from "./evaluate-command.js";
-import { whole } from "./figures.js";
+import { compact } from "./figures.js";
 import { JobRunner } from "./job-runner.js";
 import { ReadingControls } from "./reading-controls.js";
 
@@ -151,6 +151,6 @@ function resultsTable(results: EvaluationResult[]): HTMLTableElement {
     heading,
     ...results.map(({ metrics }) => metrics[metric as keyof Metrics]?.toFixed(4) ?? "–"),
   ]);
-  const speeds = results.map(({ rows, seconds }) => (seconds > 0 ? whole(rows / seconds) : "–"));
+  const speeds = results.map(({ rows, seconds }) => (seconds > 0 ? compact(rows / seconds) : "–"));
   return table(["Metric", ...results.map(({ learner }) => learner)], [...metricRows, ["Rows a second", ...speeds]]);
 }
