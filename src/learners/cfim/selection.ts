@@ -4,7 +4,8 @@ import type { Scores } from "../scoring/scores.js";
 
 /**
  * Adaptive selection: which trees stay, given their accuracy on the new chunk. Drift is a mean more than `margin`
- * above the minimum. Without drift all stay; with it, those at or above the mean.
+ * above the minimum. Without drift all stay; with it, those at or above the mean. Trees are compared with each
+ * other, so a change that hurts them all alike drops none until a newer tree has been verified.
  */
 export function selectTrees(accuracies: readonly number[], margin: number): boolean[] {
   const mean = sum(accuracies) / accuracies.length;

@@ -15,7 +15,8 @@ export function keepLatest(classes: readonly ClassRows[], balance: number): Clas
 
 /**
  * Stored rare rows against disjoint slices of the chunk's common rows: Gao, Fan, Han and Yu, "A General Framework
- * for Mining Concept-Drifting Data Streams with Skewed Distributions", SDM 2007.
+ * for Mining Concept-Drifting Data Streams with Skewed Distributions", SDM 2007. It follows the account of that
+ * method in the HUWRS.IP paper.
  */
 export const gao: Definition<typeof gaoOptions> = {
   name: "gao",

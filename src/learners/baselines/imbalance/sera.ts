@@ -25,7 +25,7 @@ export function absorbNearest(
   });
 }
 
-/** Copies, since growing a tree may move the heap. */
+/** Distances are measured on these bin numbers. They are copies, since growing a tree may move the heap. */
 function columnsOf({ block, stride, count }: BinnedRows, columnCount: number): Uint8Array[] {
   return sequence(columnCount).map((column) => block.view.slice(column * stride, column * stride + count));
 }
