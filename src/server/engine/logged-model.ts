@@ -166,6 +166,7 @@ export class LoggedModel {
     if (!this.exists) return this.replace(fresh, feedback ?? DEFAULT_FEEDBACK, position);
     fresh.dispose();
     const hosted = this.machine;
+    // The request that created the model must stay safe to repeat after its decision rule has changed.
     const given = this.isDecided ? { ...fresh.options, decision: hosted.options.decision } : fresh.options;
     checkRecreation(this.name, hosted.options, given, { options, feedback });
     if (feedback !== undefined) {

@@ -8,6 +8,7 @@ export function indexNames(names: Iterable<string>): Map<string, number> {
   const indices = new Map<string, number>();
   const taken = new Set<number>();
   // A name that loses its hash tries again after all the others, so that it displaces none of them.
+  // It therefore has another index in a file that lacks its rival, which 32 bits make rare.
   for (let waiting = [...names].sort(), round = 0; waiting.length > 0; round++) {
     const losers: string[] = [];
     for (const name of waiting) {
