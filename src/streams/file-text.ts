@@ -3,6 +3,7 @@ import { FileError, quote } from "./file-error.js";
 const HEAD_LENGTH = 4096;
 /** The byte after the mark tells it from a column named `PAR1`. */
 const PARQUET_START = "PAR1\x15";
+const GZIP_START = "\x1f\x8b";
 /** UTF-16 with no BOM can be valid UTF-8, but a NUL then stands beside its first line break, if not before. */
 const NUL_IN_FIRST_LINE = /^[^\r\n]*[\r\n]?\0/;
 const SWAPPED_BOM = "\ufffe";
@@ -18,6 +19,7 @@ export async function* decodeText(
   for await (const bytes of pieces) {
     start += String.fromCharCode(...bytes.subarray(0, PARQUET_START.length - start.length));
     if (start === PARQUET_START) throw new FileError("it is a Parquet file, not text; give --format parquet", file);
+    if (start.startsWith(GZIP_START)) throw new FileError("it is gzipped; unzip it, or give it as a .gz file", file);
     const text = decode(bytes);
     if (head.length < HEAD_LENGTH) {
       head += text.slice(0, HEAD_LENGTH);

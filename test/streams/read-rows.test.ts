@@ -47,6 +47,7 @@ test.each([
   ["standard input with no format", () => "-", /^standard input: .*--format/],
   ["truncated gzip", () => write("cut.csv.gz", gzipSync(text).subarray(0, 20)), /damaged/],
   ["text named .gz", () => write("plain.csv.gz", text), /not gzip/],
+  ["gzip not named .gz", () => write("zipped.csv", gzipSync(text)), /it is gzipped/],
   ["Latin-1", () => write("latin.csv", Buffer.from("x,class\né,a\n", "latin1")), /not UTF-8.*--encoding/],
   ["UTF-16", () => write("bom.csv", Buffer.from(`\ufeff${text}`, "utf16le")), /--encoding/],
   ["UTF-16 with no BOM", () => write("le.csv", Buffer.from("x,class\n1,a\n", "utf16le")), /--encoding/],
