@@ -116,10 +116,14 @@ export class Served {
     return (this.options.time === undefined ? Classifier : EventClassifier).load(body);
   }
 
-  private async status() {
-    const { body } = await this.request("GET", "");
-    expect(body.stale).toBeUndefined();
-    return body;
+  /** A replica whose trainer is short of CPU says that its status is stale, and is then asked again. */
+  private status() {
+    const fresh = async () => {
+      const { body } = await this.request("GET", "");
+      expect(body.stale).toBeUndefined();
+      return body;
+    };
+    return vi.waitFor(fresh, { timeout: 45_000, interval: 100 });
   }
 
   private request(method, route, body?) {

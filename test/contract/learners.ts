@@ -3,6 +3,7 @@ import { Classifier } from "../../src/index.js";
 import { ALL_LEARNERS } from "../../src/learners/baselines/registry.js";
 import { LEARNERS } from "../../src/learners/registry.js";
 import { DRIFT_VARIANTS } from "../learners/baselines/drift/variants.js";
+import { shortOrSoak } from "../soak.js";
 
 /** The options of every learner that the contract holds, by title. There are no exemptions. */
 const UNDER_CONTRACT = [
@@ -17,6 +18,9 @@ const UNDER_CONTRACT = [
 export const CORE = UNDER_CONTRACT.filter(([, { learner }]) =>
   LEARNERS.some(({ name }) => name === (learner.name ?? learner)),
 );
+
+/** For the slow parts of the contract, which the baselines meet in `.ci/slow`. */
+export const CORE_OR_ALL = shortOrSoak(CORE, UNDER_CONTRACT);
 
 export const loadAny = (bytes) => Classifier.load(bytes, { learners: ALL_LEARNERS });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { expectLearned, expectSame, expectSound } from "./expectations.js";
-import { CHUNK, forEachLearner } from "./learners.js";
+import { CHUNK, CORE_OR_ALL, forEachLearner } from "./learners.js";
 import { concat, FORMS, MANY, noisy, numbers, slice, stream, TWO, unseen, without } from "./streams.js";
 
 const LONG_STREAMS = [TWO, MANY].flatMap((classes) =>
@@ -116,4 +116,4 @@ forEachLearner(({ create, train }) => {
     }
     expect(model.status().learned).toBe(3 * CHUNK);
   });
-});
+}, CORE_OR_ALL);

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../../src/wasm/heap.js";
 import { kernels } from "../../src/wasm/instance.js";
 import { expectSame, outcome } from "./expectations.js";
-import { forEachLearner } from "./learners.js";
+import { CORE_OR_ALL, forEachLearner } from "./learners.js";
 import { eventful, noisy, slice, stream, toColumns } from "./streams.js";
 
 const data = eventful(950);
@@ -110,4 +110,4 @@ forEachLearner(({ create, train }) => {
     // Steady growth would double it.
     expect(Math.max(...bytes.slice(80))).toBeLessThan(1.3 * Math.max(...bytes.slice(0, 80)));
   });
-});
+}, CORE_OR_ALL);

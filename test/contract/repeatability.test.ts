@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { expectSame, once, outcome } from "./expectations.js";
-import { CHUNK, forEachLearner } from "./learners.js";
+import { CHUNK, CORE_OR_ALL, forEachLearner } from "./learners.js";
 import { concat, eventful, FORMS, MANY, mapRows, noisy, seeded, slice, stream, toColumns } from "./streams.js";
 
 const data = eventful(1_250);
@@ -147,4 +147,4 @@ forEachLearner(({ create, train }) => {
     model.learnColumns(Object.values(toColumns(whole.rows)), whole.labels);
     expectSame(model, train(whole), whole.rows);
   });
-});
+}, CORE_OR_ALL);

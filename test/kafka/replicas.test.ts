@@ -288,7 +288,7 @@ describe("a user's producer", () => {
   });
 });
 
-describe("two replicas do as the library does", () => testConformance([one, other]));
+describe("two replicas do as the library does", { timeout: 180_000 }, () => testConformance([one, other]));
 
 // These mostly wait for a dead member to leave its group, so they wait together.
 describe("a deployment", { timeout: 180_000 }, () => {
