@@ -28,15 +28,14 @@ export function calibrationCurve(sheet: ScoreSheet, name: string | null, binCoun
     .map(({ rows, positives, scoreSum }) => [scoreSum / rows, positives / rows]);
 }
 
-/** Precision and recall are means over those of `classes` that have rows here. NaN is undefined. */
-export function spanMetrics(tally: Tally, classes: readonly number[]) {
-  const present = classes.filter((index) => tally.rowsOf(index) > 0);
+/** Precision and recall are those of the class of this index, if one is given. NaN is undefined. */
+export function spanMetrics(tally: Tally, index?: number) {
   // False alarms in a span without the class are still worth seeing.
-  const judged = present.length > 0 ? present : classes.filter((index) => tally.predictionsOf(index) > 0);
+  const occurs = index !== undefined && (tally.rowsOf(index) > 0 || tally.predictionsOf(index) > 0);
   return {
     accuracy: tally.accuracy(),
     kappa: tally.kappa(),
-    precision: mean(judged.map((index) => tally.precision(index))) ?? Number.NaN,
-    recall: mean(present.map((index) => tally.recall(index))) ?? Number.NaN,
+    precision: occurs ? tally.precision(index) : Number.NaN,
+    recall: occurs ? tally.recall(index) : Number.NaN,
   };
 }

@@ -36,6 +36,14 @@ const kinds = Array.from({ length: 4000 }, (_, i) => ({
 write("many.csv", csv(kinds));
 succeed("evaluate many.csv --learner naive-bayes --learner linear --set decision=argmax --report many.html");
 
+// Three classes are easy. The fourth, one row in 500, looks like them, and is in a quarter of the chunks.
+const strays = Array.from({ length: 16_000 }, (_, i) => ({
+  x: i % 3,
+  class: i % 500 === 7 ? "stray" : `kind_${i % 3}`,
+}));
+write("strays.csv", csv(strays));
+succeed("evaluate strays.csv --learner boost --set decision=argmax --chunk 125 --report strays.html");
+
 const addressOf = (name) => pathToFileURL(join(cwd, name)).href;
 const browser = await launchChromium();
 afterAll(() => browser.close());
@@ -168,6 +176,15 @@ test("recall of a very rare class is one line, whose steps are the recall of the
     const recall = frauds.filter(({ label }) => label === "fraud").length / frauds.length;
     expect(1 - (points[i][1] / 1000) * (1 - bottom)).toBeCloseTo(recall, 2);
   }
+});
+
+test("the mean recall of many classes counts a very rare one in the chunks that lack it", async () => {
+  const { page } = await open(1280, "strays.html");
+  const figure = page.locator("figure", { has: page.getByRole("img", { name: "Recall", exact: true }) });
+  const bottom = Number(await figure.locator("text.y").first().textContent());
+  const heights = (await figure.locator("g.s0 path").getAttribute("d")).match(/(?<=,)\d+/g);
+  expect(heights.length).toBeGreaterThan(1);
+  for (const height of heights) expect(1 - (height / 1000) * (1 - bottom)).toBeCloseTo(0.75, 1);
 });
 
 test("every drift can be seen, and those after the first five are folded away", async () => {

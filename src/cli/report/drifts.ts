@@ -35,7 +35,7 @@ export function driftList({ recording: { driftLog } }: Run): Html {
 }
 
 function driftLine({ from, to, drifts, fields }: DriftGroup): Html {
-  const names = fields.slice(0, LISTED_FIELDS).map((field, i) => html`${i > 0 && ", "}${nameOf(field)}`);
+  const names = fields.slice(0, LISTED_FIELDS).map((field, i) => html`${i > 0 && ", "}“${nameOf(field)}”`);
   const cause = fields.length === 0 ? "the loss rose" : html`${names}${fields.length > LISTED_FIELDS && ", …"} moved`;
   const where = from === to ? `near row ${count(from)}` : `in rows ${count(from)} to ${count(to)}`;
   return html`<li>${drifts === 1 ? "Drift" : `${count(drifts)} drifts`} ${where}: ${cause}</li>`;

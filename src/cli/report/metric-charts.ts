@@ -1,4 +1,5 @@
 import { type Point, spanMetrics } from "../../evaluate/curves.js";
+import { mean, type ScoredClass } from "../../evaluate/score-sheet.js";
 import { Tally } from "../../evaluate/tally.js";
 import { count } from "../terminal/results-table.js";
 import { chart, line, roundAxis } from "./chart.js";
@@ -11,41 +12,36 @@ import { layers, legend } from "./series.js";
 
 type Metric = keyof ReturnType<typeof spanMetrics>;
 
+const MEAN_CAPTION =
+  "The mean over the classes that occur around then. A rare class is measured over a longer stretch.";
+
 /** `focus` is the class that precision and recall describe, or `null` for means over the classes. */
 export function metricCharts(runs: readonly Run[], focus: string | null): Html[] {
   const [first] = runs;
   const x = rowAxis(first);
   const drift = runs.length === 1 && html`<path class="drift" d="${driftPath(first, x)}"/>`;
-  const draw = (
-    metric: Metric,
-    title: string,
-    about: Html | string,
-    pools: readonly Pool[],
-    pooling: Html | false,
-  ): Html => {
-    const lines = runs.map((run) => pointsOf(run, metric, focus, pools));
+  const draw = (title: string, about: Html | string, pointsIn: (run: Run) => Point[]): Html => {
+    const lines = runs.map(pointsIn);
     const values = lines.flat().map(([, value]) => value);
     const y = roundAxis(Math.min(0.99, ...values.filter(Number.isFinite)), 1);
     const paths = layers(lines.map((points) => html`<path d="${line(points, x, y)}"/>`));
-    return chart(
-      title,
-      html`${about} ${pooling}`,
-      x,
-      "row",
-      y,
-      html`${unscored(first, x)}${drift}${paths}`,
-      legend(runs),
-    );
+    return chart(title, html`${about}`, x, "row", y, html`${unscored(first, x)}${drift}${paths}`, legend(runs));
   };
 
   const spans = spansOf(first).map((_, start) => ({ start, end: start + 1, rows: 0 }));
-  const subject = focus === null ? "The mean over the classes that have rows there." : html`Of ${theClass(focus)}.`;
-  const byFocus = pooledBy(first, focus);
+  const drawPooled = (metric: Metric, title: string, about: Html | string, name: string | null): Html => {
+    const [pools, note] = pooledBy(first, name);
+    return draw(title, html`${about} ${note}`, (run) => pointsOf(run, metric, name, pools));
+  };
+  const drawClasses = (metric: Metric, title: string): Html =>
+    focus === null
+      ? draw(title, MEAN_CAPTION, (run) => meanPointsOf(run, metric))
+      : drawPooled(metric, title, html`Of ${theClass(focus)}.`, focus);
   return [
-    draw("accuracy", "Accuracy", "The plotting accuracy: the share of correct labels at each time.", spans, false),
-    draw("kappa", "Kappa", "Agreement beyond chance. Guessing scores 0.", ...pooledBy(first, null)),
-    draw("precision", "Precision", subject, ...byFocus),
-    draw("recall", "Recall", subject, ...byFocus),
+    draw("Accuracy", "The share of correct labels at each time.", (run) => pointsOf(run, "accuracy", null, spans)),
+    drawPooled("kappa", "Kappa", "Agreement beyond chance. Guessing scores 0.", null),
+    drawClasses("precision", "Precision"),
+    drawClasses("recall", "Recall"),
   ];
 }
 
@@ -67,17 +63,39 @@ function pooledBy(run: Run, name: string | null): [pools: Pool[], note: Html | f
 }
 
 /** A pool of several spans is a level step from its first to its last. */
-function pointsOf(run: Run, metric: Metric, focus: string | null, pools: readonly Pool[]): Point[] {
-  const present = run.sheet.present();
-  const classes = present.filter(({ name }) => present.length > 1 && (focus === null || name === focus));
-  const indices = classes.map(({ index }) => index);
+function pointsOf(run: Run, metric: Metric, name: string | null, pools: readonly Pool[]): Point[] {
+  const index = comparedClasses(run).find((each) => each.name === name)?.index;
   const spans = spansOf(run);
   return pools.flatMap(({ start, end }) => {
     const pooled = spans.slice(start, end);
-    const sum = new Tally();
-    for (const { tally } of pooled) sum.absorb(tally);
-    const value = spanMetrics(sum, indices)[metric];
+    const value = spanMetrics(sumOf(pooled), index)[metric];
     const ends = pooled.filter((_, i) => i === 0 || i === pooled.length - 1);
     return ends.map(({ from, to }): Point => [(from + to) / 2, value]);
   });
+}
+
+/** Each class is pooled by its own rows, so that the mean does not jump whenever a span lacks a rare one. */
+function meanPointsOf(run: Run, metric: Metric): Point[] {
+  const spans = spansOf(run);
+  const values = spans.map((): number[] => []);
+  for (const { index } of comparedClasses(run)) {
+    for (const { start, end, rows } of poolSpans(spans.map(({ tally }) => tally.rowsOf(index)))) {
+      if (rows === 0) continue;
+      const value = spanMetrics(sumOf(spans.slice(start, end)), index)[metric];
+      for (const ofSpan of values.slice(start, end)) ofSpan.push(value);
+    }
+  }
+  return spans.map(({ from, to }, at): Point => [(from + to) / 2, mean(values[at]) ?? Number.NaN]);
+}
+
+/** A lone class has no precision or recall worth a line. */
+function comparedClasses({ sheet }: Run): ScoredClass[] {
+  const present = sheet.present();
+  return present.length > 1 ? present : [];
+}
+
+function sumOf(spans: readonly { tally: Tally }[]): Tally {
+  const sum = new Tally();
+  for (const { tally } of spans) sum.absorb(tally);
+  return sum;
 }
