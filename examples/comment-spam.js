@@ -62,7 +62,8 @@ const routes = {
   "POST /": (form) => {
     const text = form.get("text")?.trim();
     if (!text) return redirect("/", "empty");
-    const label = String(model.predict(toRow(text)).label ?? "unsure"); // It is null before any learning.
+    // A model that knows only one class gives that class to everything.
+    const label = model.status().classes.length < 2 ? "unsure" : String(model.predict(toRow(text)).label);
     comments.push({ id: randomUUID(), text, label, reviewed: false });
     replaceFile(commentsFile, JSON.stringify(comments));
     return label === "ham" ? redirect("/") : redirect("/", "held");

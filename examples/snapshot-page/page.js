@@ -66,5 +66,5 @@ form.addEventListener("submit", (event) => {
   following = new AbortController();
   status.textContent = `Loading… ${modelInUse()}`;
   const fields = new FormData(form);
-  follow(String(fields.get("model")), String(fields.get("token")), following.signal);
+  follow(String(fields.get("model")).replace(/\/$/, ""), String(fields.get("token")), following.signal);
 });

@@ -25,9 +25,16 @@ test("learns from moderators, and keeps the model and the comments through a kil
 test("a correction takes a published comment down, and the filter then holds its like", async () => {
   const app = await startApp();
   await app.teach("Thanks for the recipe", "ham");
-  expect(await app.post("Casino bonus tonight")).toBe(PUBLISHED);
-  await app.teach("Free casino bonus", "spam");
-  expect(await app.read(app.home)).not.toContain("Free casino bonus");
+  await app.teach("Cheap pills", "spam");
+  expect(await app.post("Thanks for the casino bonus")).toBe(PUBLISHED);
+  await app.teach("Thanks for the free casino bonus", "spam");
+  expect(await app.read(app.home)).not.toContain("free casino bonus");
+  expect(await app.post("Thanks for the casino bonus")).toBe(HELD);
+});
+
+test("holds every comment until it has learned both kinds", async () => {
+  const app = await startApp();
+  await app.teach("Thanks for the recipe", "ham");
   expect(await app.post("Casino bonus tonight")).toBe(HELD);
 });
 
