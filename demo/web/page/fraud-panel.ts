@@ -44,6 +44,7 @@ export class FraudPanel {
     const opening = byId("fraud-opening");
     this.#progress.value = 0;
     opening.hidden = false;
+    byId("fraud-desk").hidden = true;
     try {
       this.#report = await this.#jobs.run("openDesk", undefined, (share) => {
         this.#progress.value = share;

@@ -67,7 +67,7 @@ function lastColumn(columns: readonly string[], reading: Reading, line: number):
   const [last, likely] = [candidates.at(-1), candidates.findLast(isOutcomeName)];
   if (likely !== undefined && likely !== last) {
     reading.warn(
-      `the last column is taken as the label; for another, give such as --label ${quote(likely)}`,
+      `the last column is taken as the label; if that is wrong, name another, as in --label ${quote(likely)}`,
       line,
       last,
     );
