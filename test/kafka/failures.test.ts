@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { within } from "../../src/server/kafka/broker/deadlines.js";
 import { homeOf } from "../../src/server/kafka/broker/topics.js";
 import { shortOrSoak } from "../soak.js";
 import {
@@ -48,10 +49,20 @@ async function replay(deployment) {
   return { save: trainedOn(OPTIONS, batches), rows: batches.flatMap(({ rows, labels }) => (labels ? rows[0].n : [])) };
 }
 
+/** The test's own timeout would not say which step hung. */
+async function inTime(step, work) {
+  const results = await within(90_000, Promise.all([work]));
+  if (results === undefined) throw new Error(`${step} did not end in 90 seconds`);
+  return results[0];
+}
+
 test("three processes under load outlive a trainer, a scorer and the broker", { timeout: 300_000 }, async () => {
   const deployment = newDeployment(broker, "chaos");
   for (const role of ["snapshots", "ids"]) await deployment.createTopic(role, COMPACT_AT_ONCE);
-  const servers = await Promise.all([deployment.start(), deployment.start(), deployment.start()]);
+  const servers = await inTime(
+    "the first start",
+    Promise.all([deployment.start(), deployment.start(), deployment.start()]),
+  );
   expect((await servers[0].request("PUT", PATH, OPTIONS)).status).toBe(201);
 
   let isLoading = true;
@@ -119,7 +130,7 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   const replace = async (victims) => {
     for (const victim of victims) servers.splice(servers.indexOf(victim), 1);
     await Promise.all(victims.map((victim) => victim.stop("SIGKILL")));
-    servers.push(...(await Promise.all(victims.map(() => deployment.start()))));
+    servers.push(...(await inTime("a replacement's start", Promise.all(victims.map(() => deployment.start())))));
     await learnsOn();
   };
   const findTrainer = () => trainerOf(servers, HOME);
@@ -154,17 +165,17 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
     expect((await server.request("GET", `${PATH}/snapshot?predictOnly=true`)).status).toBe(200);
     expect((await server.request("GET", "/healthz")).status).toBe(200);
   }
-  await broker.resume();
+  await inTime("the broker's restart", broker.resume());
   await learnsOn();
   isLoading = false;
-  await load;
+  await inTime("the load", load);
 
   await eventually(async () => {
     const answered = new Set((await deployment.read("predictions")).map(({ value }) => JSON.parse(value).id));
     expect(events.filter((id) => !answered.has(id))).toEqual([]);
   });
   const late = { ids: events.slice(0, 500), labels: events.slice(0, 500).map(labelOf) };
-  await postUntilTaken("feedback", late);
+  await inTime("the late feedback", postUntilTaken("feedback", late));
   acknowledged.push(...late.ids);
 
   const expected = await eventually(async () => {
@@ -181,5 +192,5 @@ test("three processes under load outlive a trainer, a scorer and the broker", { 
   expect(await deployment.read("dead-letters")).toEqual([]);
   const stored = (await deployment.read("snapshots")).filter(({ partition }) => partition === HOME);
   expect(stored[0].offset, "compaction has run").toBeGreaterThan(0);
-  expect(await Promise.all(servers.map(({ stop }) => stop()))).toEqual([0, 0, 0]);
+  expect(await inTime("stopping", Promise.all(servers.map(({ stop }) => stop())))).toEqual([0, 0, 0]);
 });
