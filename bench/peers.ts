@@ -2,6 +2,8 @@ import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { drawRanks } from "./chart/critical-difference.js";
+import { panelsOf } from "./chart/panels.js";
+import { drawChart } from "./chart/svg.js";
 import { labelsOption, type Regime, scheduleOf } from "./label-schedule.js";
 import { DEFAULT_PEERS, PEERS, type Peer, roseFrom } from "./peers/catalogue.js";
 import { inputOf } from "./peers/input.js";
@@ -15,7 +17,7 @@ import { printRatios } from "./speed/report.js";
 import { runRounds } from "./speed/rounds.js";
 import { CAP_SECONDS, CELLS, CELLS_A_TEXT } from "./speed/rules.js";
 import { addStreamFlags, chosenStreams, type StreamFlags } from "./stream-flags.js";
-import { readSuite } from "./suite.js";
+import { type LoadedStream, readSuite } from "./suite.js";
 
 interface Flags extends StreamFlags {
   labels: Regime;
@@ -23,6 +25,7 @@ interface Flags extends StreamFlags {
   cap?: number;
   auto: boolean;
   cached?: boolean;
+  chart?: string;
   ranks?: string;
   rose?: string;
   seeds: number;
@@ -34,7 +37,7 @@ interface Flags extends StreamFlags {
   before?: string;
 }
 
-const QUALITY_FLAGS = ["peer", "auto", "cached", "ranks", "rose", "seeds", "peerSeeds", "derived", "labels"];
+const QUALITY_FLAGS = ["peer", "auto", "cached", "chart", "ranks", "rose", "seeds", "peerSeeds", "derived", "labels"];
 
 const namesOf = (peers: readonly Peer[]): string[] => peers.map(({ name }) => name);
 const command = new Command("bench:peers")
@@ -56,6 +59,7 @@ const command = new Command("bench:peers")
   )
   .option("--no-auto", "leave our own learner out")
   .option("--cached", "run no peer, and report the results already in .peers/results")
+  .option("--chart <out.svg>", "also draw quality against speed")
   .option("--ranks <out.svg>", "also draw critical-difference diagrams")
   .addOption(new Option("--speed", "time us against native tools instead, with no cache").conflicts(QUALITY_FLAGS))
   .addOption(new Option("--pauses", "time our longest `learn` instead").conflicts([...QUALITY_FLAGS, "speed"]))
@@ -88,9 +92,11 @@ async function compareQuality(): Promise<void> {
   const chosen = flags.peer ? named : DEFAULT_PEERS.filter(({ rowByRow }) => rowByRow || !immediate);
   const peers = flags.rose === undefined ? chosen : [...chosen, roseFrom(flags.rose)];
   const ours = flags.auto ? variantsFor(flags.labels) : [];
+  const streams: Pick<LoadedStream, "name" | "kind">[] = [];
   const outcomes: Outcome[] = [];
   for (const load of chosenStreams(flags)) {
     const stream = await load();
+    streams.push({ name: stream.name, kind: stream.kind });
     const input = inputOf(stream, scheduleOf(flags.labels, stream.labels, stream.chunk));
     for (const variant of ours) outcomes.push(measureOurs(variant, stream, input, flags.seeds));
     for (const peer of peers.filter(({ kinds }) => kinds.includes(stream.kind))) {
@@ -99,6 +105,7 @@ async function compareQuality(): Promise<void> {
   }
   console.log(`Labels: ${flags.labels}.`);
   printReport(outcomes, peers);
+  if (flags.chart !== undefined) writeFileSync(flags.chart, drawChart(panelsOf(outcomes, streams)));
   if (flags.ranks !== undefined) writeFileSync(flags.ranks, drawRanks(rankingsOf(outcomes)));
 }
 

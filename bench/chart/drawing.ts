@@ -1,4 +1,4 @@
-export const COLOURS = { ink: "#1f2328", muted: "#59636e", ours: "#c2410c" };
+export const COLOURS = { ink: "#1f2328", muted: "#59636e", grid: "#e4e8ec", ours: "#c2410c" };
 export const MIDDLE = 'text-anchor="middle"';
 
 export const OURS = "auto";
