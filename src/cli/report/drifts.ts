@@ -1,4 +1,5 @@
 import type { DriftGroup } from "../../evaluate/drift-log.js";
+import { sum } from "../../math/arithmetic.js";
 import { count } from "../terminal/results-table.js";
 import { type Axis, place, SIDE, stripChart } from "./chart.js";
 import { type Html, html, nameOf } from "./html.js";
@@ -29,7 +30,7 @@ export function driftChart(runs: readonly Run[]): Html {
 export function driftList({ recording: { driftLog } }: Run): Html {
   if (driftLog.length === 0) return html`<p>No drift was reported.</p>`;
   const [first, later] = [driftLog.slice(0, UNFOLDED_LINES), driftLog.slice(UNFOLDED_LINES)];
-  const more = later.reduce((sum, { drifts }) => sum + drifts, 0);
+  const more = sum(later.map(({ drifts }) => drifts));
   return html`<ul>${first.map(driftLine)}</ul>
     ${more > 0 && html`<details><summary>${count(more)} more</summary><ul>${later.map(driftLine)}</ul></details>`}`;
 }

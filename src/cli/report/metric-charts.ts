@@ -6,7 +6,7 @@ import { chart, line, roundAxis } from "./chart.js";
 import { driftPath } from "./drifts.js";
 import { type Html, html, theClass } from "./html.js";
 import { type Pool, poolSpans } from "./pooling.js";
-import { rowAxis, spansOf, unscored } from "./row-axis.js";
+import { rowAxis, rowsIn, spansOf, unscored } from "./row-axis.js";
 import type { Run } from "./run.js";
 import { layers, legend } from "./series.js";
 
@@ -25,7 +25,7 @@ export function metricCharts(runs: readonly Run[], focus: string | null): Html[]
     const values = lines.flat().map(([, value]) => value);
     const y = roundAxis(Math.min(0.99, ...values.filter(Number.isFinite)), 1);
     const paths = layers(lines.map((points) => html`<path d="${line(points, x, y)}"/>`));
-    return chart(title, html`${about}`, x, "row", y, html`${unscored(first, x)}${drift}${paths}`, legend(runs));
+    return chart(title, about, x, "row", y, html`${unscored(first, x)}${drift}${paths}`, legend(runs));
   };
 
   const spans = spansOf(first).map((_, start) => ({ start, end: start + 1, rows: 0 }));
@@ -49,9 +49,7 @@ export function metricCharts(runs: readonly Run[], focus: string | null): Html[]
 function pooledBy(run: Run, name: string | null): [pools: Pool[], note: Html | false] {
   const present = run.sheet.present();
   const rare = name === null ? present.slice(0, -1) : present.filter((each) => each.name === name);
-  const pools = poolSpans(
-    spansOf(run).map(({ tally }) => rare.reduce((sum, { index }) => sum + tally.rowsOf(index), 0)),
-  );
+  const pools = poolSpans(spansOf(run).map(({ tally }) => rowsIn(tally, rare)));
   const steps = pools.filter(({ start, end, rows }) => end - start > 1 && rows > 0).map(({ rows }) => rows);
   if (steps.length === 0) return [pools, false];
   const range = [...new Set([Math.min(...steps), Math.max(...steps)])].map(count).join(" to ");

@@ -1,3 +1,5 @@
+import { sum } from "../../math/arithmetic.js";
+
 /** With fewer rows of a class, one of them moves its recall by more than 0.05, and the line is mostly noise. */
 const POOLED_ROWS = 20;
 
@@ -13,7 +15,7 @@ export interface Pool {
  * A long absence is a pool of its own, so that no figure is spread over a time when the class did not occur.
  */
 export function poolSpans(rareRows: readonly number[]): Pool[] {
-  const rowsPerSpan = rareRows.reduce((sum, rows) => sum + rows, 0) / rareRows.length;
+  const rowsPerSpan = sum(rareRows) / rareRows.length;
   const spans = rareRows.map((rows, start) => ({ start, end: start + 1, rows }));
   const runs = join(spans, (last, next) => last.rows + next.rows === 0);
   const absences = new Set(

@@ -1,4 +1,6 @@
+import type { ScoredClass } from "../../evaluate/score-sheet.js";
 import type { Tally } from "../../evaluate/tally.js";
+import { sum } from "../../math/arithmetic.js";
 import { type Axis, axis, place, SIDE } from "./chart.js";
 import { type Html, html } from "./html.js";
 import type { Run } from "./run.js";
@@ -22,6 +24,9 @@ export function spansOf({
     }))
     .filter(({ from, to }) => from < to);
 }
+
+export const rowsIn = (tally: Tally, classes: readonly ScoredClass[]): number =>
+  sum(classes.map(({ index }) => tally.rowsOf(index)));
 
 export const unscored = (run: Run, x: Axis): Html =>
   html`<rect class="unscored" width="${place(x, run.recording.start ?? 0)}" height="${SIDE}"/>`;

@@ -2,7 +2,7 @@ import type { ScoredClass } from "../../evaluate/score-sheet.js";
 import type { Tally } from "../../evaluate/tally.js";
 import { type Axis, chart, place, roundAxis, SIDE, stripChart } from "./chart.js";
 import { type Html, html, nameOf, theClass } from "./html.js";
-import { rowAxis, spansOf, unscored } from "./row-axis.js";
+import { rowAxis, rowsIn, spansOf, unscored } from "./row-axis.js";
 import type { Run } from "./run.js";
 
 const TITLE = "Class shares";
@@ -11,7 +11,7 @@ const MAX_STRIPS = 8;
 const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
 const shareIn = (tally: Tally, classes: readonly ScoredClass[]): number =>
-  classes.reduce((sum, { index }) => sum + tally.rowsOf(index), 0) / Math.max(1, tally.rows);
+  rowsIn(tally, classes) / Math.max(1, tally.rows);
 
 /** Colour stands for a learner, so classes are told apart by name, each on a strip. Of two classes one is enough. */
 export function sharesChart(run: Run, focus: string | null): Html {
