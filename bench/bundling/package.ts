@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { build, type Options } from "tsup";
+import { workerdEntries } from "../../scripts/workerd-entries.js";
 import published from "../../tsup.config.js";
 import { unlessCurrent } from "./stamps.js";
 
@@ -10,6 +11,8 @@ export const AS_PUBLISHED: Options = {
   format: "esm",
   dts: false,
   silent: true,
+  // No benchmark runs in workerd, and that plugin finds its entries by names that `bundleWithSources` changes.
+  plugins: (published as Options).plugins?.filter((plugin) => plugin !== workerdEntries) ?? [],
 };
 
 const TOOLS = ["scripts", "package-lock.json"];
