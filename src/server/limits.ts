@@ -12,7 +12,7 @@ export const SERVER_LIMITS = {
   /** The window in which an id is learned once: this many of a model's latest learned ids. */
   learnedIds: 1_000_000,
   rememberedRows: 10_000_000,
-  /** Labels, and bytes of rows, that may wait to be written or learned. */
+  /** Rows, and bytes of them, that may wait in one backlog. */
   waitingRows: 50_000,
   waitingBytes: 64 * 2 ** 20,
   /** Earlier states that a model keeps, and how old the last must be before labels make another. */

@@ -31,3 +31,18 @@ export class Backlog {
     }
   }
 }
+
+/** Writes that have not landed. Scored rows count apart, so that no prediction is refused for a burst of labels. */
+export class WriteBacklogs {
+  readonly scored: Backlog;
+  readonly labels: Backlog;
+
+  constructor(activity: string) {
+    this.scored = new Backlog(activity);
+    this.labels = new Backlog(activity);
+  }
+
+  of({ type }: { readonly type: string }): Backlog {
+    return type === "remember" ? this.scored : this.labels;
+  }
+}

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Backlog } from "../engine/backlog.js";
+import { Backlog, type WriteBacklogs } from "../engine/backlog.js";
 import { type Command, rowCountOf, unlessRefused } from "../engine/commands.js";
 import { Replica } from "../engine/replica.js";
 import type { TimeBudget } from "../engine/time-budget.js";
@@ -12,11 +12,11 @@ import type { Unread } from "./unread.js";
 /** What all of a server's models share. */
 export interface Shared {
   readonly store: Store;
-  readonly writing: Backlog;
+  readonly writing: WriteBacklogs;
   readonly budget: TimeBudget;
 }
 
-/** Scored rows wait on the disk, and a prediction should not be refused for a burst of labels. */
+/** Scored rows queue behind labels for the learning thread, but on the disk, where room is cheap. */
 const SCORED_BACKLOG = 10;
 const WAKE_MILLISECONDS = 20;
 
@@ -69,7 +69,7 @@ export class LocalModel {
   ask(command: Command | Unread, rows: number): Promise<LocalOutcome> {
     const entry = toEntry(command);
     if (command.type === "learn") this.rowsPerByte = rows / entry.length;
-    const position = this.write(entry, rows);
+    const position = this.write(command, entry, rows);
     const applied = this.applyAll();
     return this.learning.during(
       rows,
@@ -81,7 +81,7 @@ export class LocalModel {
   /** Resolves once it is on disk. The thread is told a moment later, since waking it costs as much as a prediction. */
   append(command: Command): Promise<number> {
     const [entry, rows] = [toEntry(command), rowCountOf(command)];
-    const position = this.write(entry, rows);
+    const position = this.write(command, entry, rows);
     this.comingWake ??= sleep(WAKE_MILLISECONDS).then(() => {
       this.comingWake = undefined;
       return this.applyAll();
@@ -137,8 +137,9 @@ export class LocalModel {
     await this.thread.call(this.uid, how).catch(() => undefined);
   }
 
-  private write(entry: Buffer, rows: number): Promise<number> {
-    const { store, writing } = this.shared;
+  private write(command: Command | Unread, entry: Buffer, rows: number): Promise<number> {
+    const { store } = this.shared;
+    const writing = this.shared.writing.of(command);
     const place = ++this.logEnd;
     const written = writing.during(rows, entry.length, store.written(store.log.put([this.uid, place], entry)));
     this.announced = Promise.allSettled([this.announced, written]).then(() => undefined);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { open, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
-import { Backlog } from "../engine/backlog.js";
+import { WriteBacklogs } from "../engine/backlog.js";
 import type { Command, Outcome } from "../engine/commands.js";
 import { Engine, type Labelling } from "../engine/engine.js";
 import type { Replica } from "../engine/replica.js";
@@ -68,7 +68,7 @@ class LocalService extends Engine implements Service {
   ) {
     super(options.maxModels);
     const store = new Store(directory.databasePath);
-    this.shared = { store, writing: new Backlog("the disk"), budget: new TimeBudget() };
+    this.shared = { store, writing: new WriteBacklogs("the disk"), budget: new TimeBudget() };
   }
 
   async start(): Promise<void> {
@@ -174,7 +174,7 @@ class LocalService extends Engine implements Service {
   }
 
   protected checkCanRemember(name: string): void {
-    this.shared.writing.refuseIfFull();
+    this.shared.writing.scored.refuseIfFull();
     this.model(name).scoring.refuseIfFull();
   }
 
@@ -215,7 +215,7 @@ class LocalService extends Engine implements Service {
   private async label(model: LocalModel, command: Labelling | Unread, rows: number): Promise<LocalOutcome> {
     model.checkCanLearn();
     model.learning.refuseIfFull();
-    this.shared.writing.refuseIfFull();
+    this.shared.writing.labels.refuseIfFull();
     const outcome = await model.ask(command, rows);
     // So that on a quiet server the caller's next prediction reflects its labels.
     if (model.learning.rows === 0) await model.freshen(false).catch(() => undefined);

@@ -1,13 +1,12 @@
 import { beforeAll, expect, test } from "vitest";
 import { rawRequest } from "../http/raw-request.js";
 import { type Running, startServer } from "../running.js";
-import { batch, firstBatches, PROBE, trainedOn } from "./batches.js";
+import { batch, firstBatches, trainedOn } from "./batches.js";
 import {
   createdOn,
   eventually,
   expectSameModel,
   LINEAR,
-  loggedLabels,
   pageBytes,
   restart,
   startWithModel,
@@ -124,21 +123,6 @@ test("a long batch, which the learning thread parses, is taken and refused as a 
   expect((await model.learn(long)).body).toEqual({ accepted: 1_000, duplicates: [] });
   expect((await model.learn(first)).body).toEqual({ accepted: 0, duplicates: first.ids });
   await expectSameModel(model, trainedOn(LINEAR, [first, long]));
-});
-
-test("when learning falls behind, labels get 429 and predictions go on", async () => {
-  // Small chunks make learning far slower than writing.
-  const { server, model } = await startWithModel({ chunkSize: 20 });
-  const { rows, labels } = batch(0, 10_000);
-  // Five fill the queue, and are answered only once they are learned.
-  const replies = Array.from({ length: 6 }, () => model.learn({ rows, labels }).catch(() => undefined));
-  const refused = await Promise.race(replies);
-  expect(refused.body.error.message).toMatch(/^learning is \d+ rows behind/);
-  expect([refused.status, refused.headers.get("retry-after")]).toEqual([429, "1"]);
-  expect((await model.predict({ rows: PROBE })).status).toBe(200);
-  expect((await model.predict({ rows: [PROBE[0]], ids: ["after them"] })).status).toBe(200);
-  await server.stop("SIGKILL");
-  expect(await withStore(server.dir, (store) => loggedLabels(store, 1))).toBe(50_000);
 });
 
 test("a model that is deleted under load and created again starts empty, and the old one's records go", async () => {

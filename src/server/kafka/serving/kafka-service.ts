@@ -162,7 +162,7 @@ class KafkaService extends Engine implements Service {
   }
 
   protected checkCanRemember(): void {
-    this.labels.backlog.refuseIfFull();
+    this.labels.writing.scored.refuseIfFull();
   }
 
   protected async append(name: string, command: Command): Promise<number | undefined> {

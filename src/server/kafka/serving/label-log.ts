@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Kafka } from "kafkajs";
-import { Backlog } from "../../engine/backlog.js";
+import { type Backlog, WriteBacklogs } from "../../engine/backlog.js";
 import { unlessRefused } from "../../engine/commands.js";
 import { ServiceError } from "../../service.js";
 import { causeOf } from "../broker/client.js";
@@ -18,7 +18,7 @@ const SLOWEST_BYTES_PER_MILLISECOND = 2_000;
 
 /** Writes the routes' commands to the labels topic, and hears from their trainers what came of them. */
 export class LabelLog {
-  readonly backlog = new Backlog("writing to Kafka");
+  readonly writing = new WriteBacklogs("writing to Kafka");
   private readonly awaited = new Map<string, (outcome: Receipt) => void>();
   private readonly positions = [0];
 
@@ -45,9 +45,10 @@ export class LabelLog {
   async append(model: string, order: Order): Promise<number> {
     const command = Buffer.from(toJson(order));
     const rows = "labels" in order ? order.labels.length : "rows" in order ? order.rows.length : 1;
-    return (await this.write(rows, command.length, () => sendCommands(this.send, this.topics, [[model, command]])))(
-      model,
+    const endOf = await this.write(this.writing.of(order), rows, command.length, () =>
+      sendCommands(this.send, this.topics, [[model, command]]),
     );
+    return endOf(model);
   }
 
   /** Throws what the trainer refused it with. It is undefined if Kafka has the command, but no trainer answers in time. */
@@ -64,13 +65,18 @@ export class LabelLog {
   }
 
   upload(model: string, bytes: Uint8Array): Promise<Upload> {
-    return this.write(1, bytes.length, () => putUpload(this.send, this.topics, model, bytes));
+    return this.write(this.writing.labels, 1, bytes.length, () => putUpload(this.send, this.topics, model, bytes));
   }
 
-  private async write<Result>(rows: number, bytes: number, start: () => Promise<Result>): Promise<Result> {
+  private async write<Result>(
+    backlog: Backlog,
+    rows: number,
+    bytes: number,
+    start: () => Promise<Result>,
+  ): Promise<Result> {
     if (!this.watch.isReachable) throw new ServiceError("unavailable", "Kafka cannot be reached; nothing was written");
-    this.backlog.refuseIfFull();
-    const writing = this.backlog.during(rows, bytes, start());
+    backlog.refuseIfFull();
+    const writing = backlog.during(rows, bytes, start());
     try {
       return await answeredWithin(WRITE_MILLISECONDS + bytes / SLOWEST_BYTES_PER_MILLISECOND, writing);
     } catch (error) {
