@@ -83,6 +83,8 @@ test(
       }
     }
 
+    // A slow disk may have kept the rounds short of a snapshot.
+    while ((bulk.acknowledged - 1) * bulk.size < SNAPSHOT_ROWS) await bulk.sendNext(server);
     for (const client of clients) {
       await client.sendNext(server);
       const expected = trainedOn(client.options, firstBatches(client.acknowledged, client.size));
@@ -97,11 +99,24 @@ test(
 
 test.concurrent("snapshots cut the log while the server runs", async () => {
   const { server, model } = await startWithModel();
-  const batches = firstBatches(6, 5000);
-  for (const { rows, labels } of batches) expect((await model.learn({ rows, labels })).status).toBe(200);
-  await withStore(server.dir, (store) =>
-    eventually(async () => expect(loggedLabels(store, 1)).toBeLessThan(SNAPSHOT_ROWS)),
-  );
+  const batches = [];
+  const learnNext = async () => {
+    const { rows, labels } = batch(batches.length, 5000);
+    batches.push({ rows, labels });
+    expect((await model.learn({ rows, labels })).status).toBe(200);
+  };
+  await withStore(server.dir, async (store) => {
+    // The first labels make a version, and so a snapshot.
+    await learnNext();
+    // Snapshots are rationed by the time that they take, so a slow disk needs more labels.
+    do {
+      await learnNext();
+      store.refresh();
+    } while (store.log.getCount() > 0);
+    expect((batches.length - 1) * 5000).toBeGreaterThanOrEqual(SNAPSHOT_ROWS);
+    await learnNext();
+    expect(loggedLabels(store, 1)).toBe(5000);
+  });
   await expectSameModel((await restart(server)).model, trainedOn(LINEAR, batches));
 });
 
