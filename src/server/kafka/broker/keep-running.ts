@@ -17,12 +17,15 @@ const PAUSE_MILLISECONDS = 500;
 const GRACE_MILLISECONDS = 5_000;
 const LOG_EVERY_MILLISECONDS = 30_000;
 
-/** Runs a job until `stop`, and after any failure from its start, with a new client. It never rejects. */
+/**
+ * Runs a job until `stop`, and after any failure from its start, with a new client. It never rejects. `cut` ends that
+ * client, and must end any other that the attempt makes.
+ */
 export async function keepRunning(
   job: string,
   { settings, log }: JobContext,
   stop: AbortSignal,
-  attempt: (kafka: Kafka) => Promise<void>,
+  attempt: (kafka: Kafka, cut: AbortSignal) => Promise<void>,
 ): Promise<void> {
   let logged = Number.NEGATIVE_INFINITY;
   let failures = 0;
@@ -31,7 +34,7 @@ export async function keepRunning(
     const cutSoon = (): unknown => setTimeout(() => cut.abort(), GRACE_MILLISECONDS).unref();
     stop.addEventListener("abort", cutSoon);
     try {
-      await attempt(createClient(settings, cut.signal));
+      await attempt(createClient(settings, cut.signal), cut.signal);
     } catch (error) {
       // A new cluster makes its coordinators when they are first asked for.
       const isExpected = failures++ === 0 && /coordinator is (loading|not available)/.test(causeOf(error));

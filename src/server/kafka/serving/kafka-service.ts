@@ -84,7 +84,7 @@ class KafkaService extends Engine implements Service {
       keepRunning("watching the brokers", context, signal, (kafka) => watch.run(kafka, signal)),
       keepRunning("following the snapshots", context, signal, (kafka) => follower.follow(kafka, signal)),
       keepRunning("following the receipts", context, signal, (kafka) => labels.followReceipts(kafka, signal)),
-      keepRunning("scoring events", context, signal, (kafka) => this.scorer.run(kafka, signal)),
+      keepRunning("scoring events", context, signal, (kafka, cut) => this.scorer.run(kafka, signal, cut)),
     ];
   }
 

@@ -35,13 +35,12 @@ export class EventScorer {
     private readonly isCurrent: (models: string[]) => Promise<boolean>,
   ) {}
 
-  async run(kafka: Kafka, stop: AbortSignal): Promise<void> {
+  async run(kafka: Kafka, stop: AbortSignal, cut: AbortSignal): Promise<void> {
     // Its own, so that labels from the routes do not queue behind predictions.
     const appender = new Appender(this.context.settings);
+    cut.addEventListener("abort", () => appender.close());
     const member = createMember(kafka, groupOf(this.context.settings, "scorers"));
-    await pipeline(member, this.context.topics.events, stop, (batch) => this.score(batch, appender.send)).finally(() =>
-      appender.close(),
-    );
+    await pipeline(member, this.context.topics.events, stop, (batch) => this.score(batch, appender.send));
   }
 
   /** Resolves to what writes the answers. */
