@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { HostedMachine } from "../../../src/server/engine/hosted-machine.js";
 import { batch, PROBE } from "./batches.js";
-import { createdOn, eventually, startWithModel, withStore } from "./models.js";
+import { createdOn, eventually, loggedLabels, startWithModel, withStore } from "./models.js";
 
 const { rows, labels } = batch(0, 10_000);
 const idsOf = (request: number) => rows.map((_, at) => `${request}-${at}`);
@@ -8,7 +9,7 @@ const statusesOf = async (replies) => (await Promise.all(replies)).map(({ status
 
 /** Five such requests fill a queue, so the first reply is the refusal of the sixth. */
 async function overfill(send) {
-  const replies = Array.from({ length: 6 }, (_, request) => send(request));
+  const replies = Array.from({ length: 6 }, () => send());
   return { replies, refused: await Promise.race(replies) };
 }
 
@@ -20,13 +21,7 @@ function hasScored({ request }, count: number) {
 
 /** LMDB has one writer at a time, so none of the server's writes lands until `during` ends. */
 function withStalledDisk(dir: string, during) {
-  return withStore(dir, async (store) => {
-    let result: unknown;
-    await store.root.transactionSync(async () => {
-      result = await during();
-    });
-    return result;
-  });
+  return withStore(dir, (store) => store.root.transactionSync(during));
 }
 
 test("when learning falls behind, labels get 429 and predictions go on", async () => {
@@ -38,6 +33,9 @@ test("when learning falls behind, labels get 429 and predictions go on", async (
   expect((await model.predict({ rows: PROBE })).status).toBe(200);
   expect((await model.predict({ rows: [PROBE[0]], ids: ["after them"] })).status).toBe(200);
   await server.stop("SIGKILL");
+  // On a slow disk, a snapshot may have taken some from the log.
+  const stored = (store) => loggedLabels(store, 1) + HostedMachine.load(store.save(1)).status().learned;
+  expect(await withStore(server.dir, stored)).toBe(50_000);
 });
 
 test("labels that wait for the disk refuse any model's labels, but no prediction", async () => {
